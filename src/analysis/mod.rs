@@ -1,0 +1,12 @@
+//! From labelled runs to the figures of a study.
+
+pub mod agreement;
+mod dataset;
+pub mod measures;
+pub mod profile;
+pub mod repeatability;
+pub mod replay;
+pub mod results;
+pub mod stalls;
+
+pub use dataset::{Config, Dataset, Record};

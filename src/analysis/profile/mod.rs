@@ -1,0 +1,1 @@
+//! What a configuration's runs do, unit by unit.

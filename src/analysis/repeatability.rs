@@ -1,0 +1,1 @@
+//! How alike a configuration's attempts at one task are.

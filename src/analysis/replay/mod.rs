@@ -1,0 +1,1 @@
+//! Playing recorded runs through context policies.

@@ -1,0 +1,1 @@
+//! The study's results, per configuration and between them.

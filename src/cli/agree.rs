@@ -1,0 +1,12 @@
+//! `trajlab agree`
+
+use anyhow::{Result, bail};
+
+use super::Status;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args) -> Result<Status> {
+    bail!("agree is not built yet")
+}

@@ -1,0 +1,95 @@
+//! The options that say which runs to read and how to label them.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::judge::JudgeArgs;
+use crate::effect::ToolMap;
+use crate::label::{Taxonomy, UnitKind};
+use crate::pipeline::{self, Loaded, Request};
+use crate::study::Study;
+
+#[derive(clap::Args)]
+pub struct InputArgs {
+    /// Logs, or folders to search for them
+    #[arg(value_name = "PATH", required = true)]
+    pub paths: Vec<PathBuf>,
+
+    /// Issue texts and gold patches, as Parquet, JSON, JSONL or CSV
+    #[arg(long, value_name = "FILE", help_heading = "Input")]
+    pub tasks: Vec<PathBuf>,
+
+    /// Verdicts that do not lie beside the logs
+    #[arg(long, value_name = "FILE", help_heading = "Input")]
+    pub outcomes: Vec<PathBuf>,
+
+    /// Agent patches that do not lie beside the logs
+    #[arg(long, value_name = "FILE", help_heading = "Input")]
+    pub patches: Vec<PathBuf>,
+
+    /// A study file: names, factors, order, prices and comparison families
+    #[arg(long, value_name = "FILE", help_heading = "Input")]
+    pub study: Option<PathBuf>,
+
+    /// Take factors from the path, as in '{model}/{budget}/{tier}'
+    #[arg(long, value_name = "PATTERN", help_heading = "Input")]
+    pub factors: Option<String>,
+
+    /// swe, swe-literal, terminal, failure or a file of your own [default: told from the runs]
+    #[arg(long, value_name = "NAME|FILE", help_heading = "Labels")]
+    pub taxonomy: Option<String>,
+
+    /// Use these labels, a judge's or a person's, in place of labelling
+    #[arg(long, value_name = "FILE", help_heading = "Labels")]
+    pub labels: Vec<PathBuf>,
+
+    /// Say what your harness's own tools do
+    #[arg(long, value_name = "FILE", help_heading = "Labels")]
+    pub tools: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub judge: JudgeArgs,
+}
+
+/// Which labels a command uses. A judge is paid only for these.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Wanted {
+    /// Those of turns or actions.
+    pub units: bool,
+    /// The failure stages of unresolved runs.
+    pub stages: bool,
+}
+
+impl Wanted {
+    pub const NONE: Self = Self { units: false, stages: false };
+    pub const UNITS: Self = Self { units: true, stages: false };
+    pub const STAGES: Self = Self { units: false, stages: true };
+    pub const ALL: Self = Self { units: true, stages: true };
+}
+
+impl InputArgs {
+    /// For a command that works in one taxonomy: stages if `--taxonomy` labels whole runs.
+    pub fn wanted(&self) -> Result<Wanted> {
+        let taxonomy = self.taxonomy.as_deref().map(Taxonomy::load).transpose()?;
+        let whole_runs = taxonomy.is_some_and(|taxonomy| taxonomy.unit == UnitKind::Run);
+        Ok(if whole_runs { Wanted::STAGES } else { Wanted::UNITS })
+    }
+
+    /// Reads and labels the runs, and tells the user what was read and what failed.
+    pub fn load(&self, wanted: Wanted) -> Result<Loaded> {
+        let mut loaded = pipeline::load(Request {
+            paths: self.paths.clone(),
+            taxonomy: self.taxonomy.as_deref().map(Taxonomy::load).transpose()?,
+            stages: wanted.stages,
+            tasks: self.tasks.clone(),
+            outcomes: self.outcomes.clone(),
+            patches: self.patches.clone(),
+            study: Study::load(self.study.as_deref(), self.factors.as_deref())?,
+            tools: self.tools.as_deref().map(ToolMap::load).transpose()?.unwrap_or_default(),
+        })?;
+        pipeline::relabel::apply(&self.labels, &mut loaded.dataset)?;
+        self.judge.apply(&mut loaded, wanted)?;
+        Ok(loaded)
+    }
+}

@@ -1,0 +1,12 @@
+//! `trajlab runs`
+
+use anyhow::{Result, bail};
+
+use super::Status;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args) -> Result<Status> {
+    bail!("runs is not built yet")
+}

@@ -1,0 +1,1 @@
+//! The options that choose a subset of configurations, and their grid.

@@ -1,0 +1,12 @@
+//! `trajlab table`
+
+use anyhow::{Result, bail};
+
+use super::Status;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args) -> Result<Status> {
+    bail!("table is not built yet")
+}

@@ -1,0 +1,1 @@
+//! Label files, as judges, people and annotation tools write them.

@@ -1,0 +1,1 @@
+//! Labelling a loaded study with an LLM judge.

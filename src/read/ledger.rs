@@ -1,0 +1,30 @@
+//! The account of what was and was not read.
+
+use std::collections::BTreeMap;
+
+#[derive(Debug, Clone, Default)]
+pub struct Ledger {
+    /// The logs and units that failed. Any one makes the exit status 1.
+    pub failures: Vec<Remark>,
+    /// What a user should know of something that was used all the same.
+    pub warnings: Vec<Remark>,
+    /// How many files were not logs, by what they were: verdicts, a harness's side files and so on.
+    pub other_files: BTreeMap<String, usize>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Remark {
+    /// The file or run that it is about.
+    pub source: String,
+    pub message: String,
+}
+
+impl Ledger {
+    pub fn fail(&mut self, source: impl ToString, message: impl ToString) {
+        self.failures.push(Remark { source: source.to_string(), message: message.to_string() });
+    }
+
+    pub fn warn(&mut self, source: impl ToString, message: impl ToString) {
+        self.warnings.push(Remark { source: source.to_string(), message: message.to_string() });
+    }
+}

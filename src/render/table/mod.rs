@@ -1,0 +1,71 @@
+//! Writing a table in each output format.
+
+mod csv;
+mod json;
+mod latex;
+mod markdown;
+mod terminal;
+
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::Result;
+
+use crate::files::parquet;
+use crate::table::{Cell, Layout, Row, Table};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    Table,
+    Csv,
+    Json,
+    Jsonl,
+    Parquet,
+    Markdown,
+    Latex,
+}
+
+type Rows<'r, 'a> = &'r mut dyn Iterator<Item = Row<'a>>;
+
+impl Format {
+    /// The format that a file's extension names.
+    pub fn of_file(path: &Path) -> Option<Self> {
+        Some(match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "txt" => Self::Table,
+            "csv" => Self::Csv,
+            "json" => Self::Json,
+            "jsonl" | "ndjson" => Self::Jsonl,
+            "parquet" => Self::Parquet,
+            "md" | "markdown" => Self::Markdown,
+            "tex" => Self::Latex,
+            _ => return None,
+        })
+    }
+
+    pub fn is_for_people(self) -> bool {
+        matches!(self, Self::Table | Self::Markdown | Self::Latex)
+    }
+
+    pub fn write(self, table: &Table, out: &mut (dyn Write + Send)) -> Result<()> {
+        let mut rows = table.rows.iter().map(|row| row.iter().map(Cell::borrowed).collect());
+        self.write_rows(&table.layout, &mut rows, out)
+    }
+
+    pub fn write_rows(
+        self,
+        layout: &Layout,
+        rows: Rows,
+        out: &mut (dyn Write + Send),
+    ) -> Result<()> {
+        match self {
+            Self::Table => terminal::write(layout, rows, out)?,
+            Self::Csv => csv::write(layout, rows, out)?,
+            Self::Json => json::write_array(layout, rows, out)?,
+            Self::Jsonl => json::write_lines(layout, rows, out)?,
+            Self::Parquet => parquet::write(layout, rows, out)?,
+            Self::Markdown => markdown::write(layout, rows, out)?,
+            Self::Latex => latex::write(layout, rows, out)?,
+        }
+        Ok(())
+    }
+}

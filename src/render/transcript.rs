@@ -1,0 +1,1 @@
+//! One run, turn by turn, for a terminal.

@@ -1,0 +1,1 @@
+//! Summaries, intervals and paired tests.

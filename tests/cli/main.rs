@@ -1,0 +1,13 @@
+//! Tests that drive the real program. Those marked `ignore` need the shared corpus or a tool that
+//! `.ci/run` installs.
+
+mod agreement;
+mod failure;
+mod figures;
+mod judge;
+mod labeller;
+mod reading;
+mod replay;
+mod results;
+mod support;
+mod view;
