@@ -1,0 +1,58 @@
+//! How many runs are still going at each step, and what they are doing.
+
+use super::Bands;
+use crate::analysis::Record;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Survival {
+    pub runs: usize,
+    /// For each step up to the end of the longest run, how many runs are in each band.
+    pub counts: Vec<Vec<u32>>,
+    /// `None` where there are no runs.
+    pub median_length: Option<f64>,
+}
+
+impl Survival {
+    pub fn of(runs: &[Record], bands: &Bands) -> Self {
+        let mut lengths: Vec<usize> = runs.iter().map(|run| run.units.len()).collect();
+        lengths.sort_unstable();
+        let mut counts = vec![vec![0; bands.all().len()]; lengths.last().copied().unwrap_or(0)];
+        for run in runs {
+            for (step, unit) in counts.iter_mut().zip(&run.units) {
+                step[bands.of_unit(unit)] += 1;
+            }
+        }
+        let middle = |upper: &usize| (lengths[(runs.len() - 1) / 2] + upper) as f64 / 2.0;
+        Self { runs: runs.len(), counts, median_length: lengths.get(runs.len() / 2).map(middle) }
+    }
+
+    /// Some runs as a share of all, ended ones included.
+    pub fn share(&self, counts: &[u32]) -> f64 {
+        f64::from(counts.iter().sum::<u32>()) / self.runs as f64
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::runs_of;
+    use super::*;
+    use crate::label::Scheme;
+
+    #[test]
+    fn a_band_is_a_share_of_all_runs() {
+        let taxonomy = Scheme::Swe.taxonomy();
+        let runs = runs_of(&taxonomy, &["LFV", "L?", "R", ""]);
+        let survival = Survival::of(&runs, &Bands::of(&taxonomy));
+        assert_eq!(survival.counts, [[2, 1, 0, 0, 0, 0], [0, 0, 1, 0, 0, 1], [0, 0, 0, 1, 0, 0]]);
+        let going: Vec<f64> = survival.counts.iter().map(|step| survival.share(step)).collect();
+        assert_eq!(going, [0.75, 0.5, 0.25]);
+        assert_eq!(survival.median_length, Some(1.5));
+    }
+
+    #[test]
+    fn terminal_actions_are_grouped_into_phases() {
+        let taxonomy = Scheme::Terminal.taxonomy();
+        let survival = Survival::of(&runs_of(&taxonomy, &["IE", "SN"]), &Bands::of(&taxonomy));
+        assert_eq!(survival.counts, [[2, 0, 0, 0, 0], [0, 1, 0, 1, 0]]);
+    }
+}
