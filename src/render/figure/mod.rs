@@ -1,1 +1,19 @@
-//! Figures.
+//! Figures, ready for a paper.
+
+pub mod confusion;
+pub mod draw;
+mod export;
+mod matrix;
+
+pub use export::Image;
+
+use crate::table::Table;
+
+#[derive(Debug, Clone)]
+pub struct Figure {
+    /// What it shows and how to read it, in a few sentences. It is not drawn.
+    pub caption: String,
+    pub pages: Vec<draw::Page>,
+    /// The numbers that it draws. The table's title is the figure's.
+    pub data: Table,
+}

@@ -1,0 +1,44 @@
+//! Grids of shaded cells, whose rows and columns are labels.
+
+use super::draw::{Axis, Font, Grid, Panel, Plot, palette};
+
+/// A grid with a matrix for each heading. `rows` and `columns` are titles, each with its labels.
+/// A label that has a row and a column is keyed by its initial, so that no text need be turned.
+pub fn grid(
+    headings: impl IntoIterator<Item = String>,
+    rows: (&str, &[String]),
+    columns: (&str, &[String]),
+) -> Grid {
+    let keys = keys(rows.1);
+    let key = |name: &String| rows.1.iter().position(|row| row == name).map(|row| &keys[row]);
+    let keyed = rows.1.iter().zip(&keys).map(|(name, key)| format!("{name} ({key})"));
+    let y = Axis::names(rows.0, &keyed.collect::<Vec<_>>());
+    let across: Vec<&String> = columns.1.iter().map(|name| key(name).unwrap_or(name)).collect();
+    let x = Axis::names(columns.0, &across);
+
+    let cell = (Font::SMALL.widest(&across) + 2.5).clamp(16.0, 30.0);
+    let (down, across) = (rows.1.len() as f64, across.len() as f64);
+    Grid {
+        narrowest: across * cell,
+        height: Box::new(move |width| (down * (width / across * 0.7).clamp(11.0, 20.0)).min(440.0)),
+        ..Grid::new(headings.into_iter().map(|heading| Plot::new(heading, &x, &y)).collect())
+    }
+}
+
+/// Shades a cell by `share`, from 0 to 1.
+pub fn cell(panel: &Panel, row: usize, column: usize, share: f64, text: &str) {
+    let (x, y) = (column as f64, row as f64);
+    let shade = palette::tint(palette::BLUE, 0.04 + 0.96 * share);
+    panel.tile((x - 0.48, y - 0.47), (x + 0.48, y + 0.47), shade, text);
+}
+
+/// Each name's initial; failing that its first two letters; failing that its number.
+fn keys(names: &[String]) -> Vec<String> {
+    let mut keys: Vec<String> = Vec::new();
+    for name in names {
+        let starts = [1, 2].map(|letters| name.chars().take(letters).collect());
+        let free = starts.into_iter().find(|start| !keys.contains(start));
+        keys.push(free.unwrap_or_else(|| (keys.len() + 1).to_string()));
+    }
+    keys
+}
