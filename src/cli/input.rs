@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::account;
 use super::judge::JudgeArgs;
+use crate::analysis::Dataset;
 use crate::effect::ToolMap;
 use crate::label::{Taxonomy, UnitKind};
 use crate::pipeline::{self, Loaded, Request};
@@ -12,7 +14,7 @@ use crate::study::Study;
 
 #[derive(clap::Args)]
 pub struct InputArgs {
-    /// Logs, or folders to search for them
+    /// Logs, or folders to search for them; - is standard input
     #[arg(value_name = "PATH", required = true)]
     pub paths: Vec<PathBuf>,
 
@@ -35,6 +37,10 @@ pub struct InputArgs {
     /// Take factors from the path, as in '{model}/{budget}/{tier}'
     #[arg(long, value_name = "PATTERN", help_heading = "Input")]
     pub factors: Option<String>,
+
+    /// Name every file that was not a log, and give every warning
+    #[arg(short, long, help_heading = "Input")]
+    pub verbose: bool,
 
     /// swe, swe-literal, terminal, failure or a file of your own [default: told from the runs]
     #[arg(long, value_name = "NAME|FILE", help_heading = "Labels")]
@@ -78,6 +84,15 @@ impl InputArgs {
 
     /// Reads and labels the runs, and tells the user what was read and what failed.
     pub fn load(&self, wanted: Wanted) -> Result<Loaded> {
+        self.load_some(wanted, |_| Ok(()))
+    }
+
+    /// As `load`, with `narrow` dropping runs before a judge is paid for them.
+    pub fn load_some(
+        &self,
+        wanted: Wanted,
+        narrow: impl FnOnce(&mut Dataset) -> Result<()>,
+    ) -> Result<Loaded> {
         let mut loaded = pipeline::load(Request {
             paths: self.paths.clone(),
             taxonomy: self.taxonomy.as_deref().map(Taxonomy::load).transpose()?,
@@ -88,8 +103,12 @@ impl InputArgs {
             study: Study::load(self.study.as_deref(), self.factors.as_deref())?,
             tools: self.tools.as_deref().map(ToolMap::load).transpose()?.unwrap_or_default(),
         })?;
+        account::of_reading(&loaded.dataset, wanted, self.verbose);
+        let told = account::Told::so_far(&loaded.dataset.ledger);
         pipeline::relabel::apply(&self.labels, &mut loaded.dataset)?;
+        narrow(&mut loaded.dataset)?;
         self.judge.apply(&mut loaded, wanted)?;
+        told.tell_the_rest(&loaded.dataset.ledger, self.verbose);
         Ok(loaded)
     }
 }

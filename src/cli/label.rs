@@ -1,12 +1,117 @@
 //! `trajlab label`
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 
-use super::Status;
+use super::input::{InputArgs, Wanted};
+use super::output::OutputArgs;
+use super::{Status, say};
+use crate::analysis::{Config, Dataset, Record};
+use crate::label::failure::NoStage;
+use crate::label::{Label, Taxonomy};
+use crate::row;
+use crate::table::{Column, Layout, Row, Style};
+use crate::text::{count, mask};
 
+/// Label each turn, action or unresolved run
+///
+/// A row per unit, with the columns run, source, config, task, turn, action, label, confidence,
+/// labeller and reason. Turns and actions count from 1. A unit with no label has an empty one.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  trajlab label jobs/ -o labels.csv
+  trajlab label jobs/ --taxonomy failure --tasks swe-bench.parquet")]
+pub struct Args {
+    #[command(flatten)]
+    input: InputArgs,
 
-pub fn run(_args: Args) -> Result<Status> {
-    bail!("label is not built yet")
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let wanted = args.input.wanted()?;
+    let has_gold = !args.input.tasks.is_empty() || !args.input.labels.is_empty();
+    ensure!(
+        wanted != Wanted::STAGES || has_gold,
+        "failure stages need the gold patches: give --tasks FILE"
+    );
+    let dataset = args.input.load(wanted)?.dataset;
+    if wanted == Wanted::STAGES {
+        args.output.rows(&layout(), stage_rows(&dataset))?;
+    } else {
+        let rows = dataset.records().flat_map(|(config, record)| {
+            let units = record.units.iter();
+            units.map(move |unit| {
+                row(config, record, (unit.turn, unit.action), unit.label.as_ref(), &config.taxonomy)
+            })
+        });
+        args.output.rows(&layout(), rows)?;
+    }
+    Ok(Status::from(&dataset.ledger))
+}
+
+fn layout() -> Layout {
+    let text = |key| Column::new(key, Style::Text);
+    let number = |key| Column::new(key, Style::Count);
+    let columns = [
+        text("run"),
+        text("source"),
+        text("config"),
+        text("task"),
+        number("turn"),
+        number("action"),
+        text("label"),
+        Column::new("confidence", Style::Decimals(2)),
+        text("labeller"),
+        text("reason"),
+    ];
+    Layout::new("", columns)
+}
+
+fn row<'a>(
+    config: &'a Config,
+    record: &'a Record,
+    (turn, action): (Option<u32>, Option<u32>),
+    label: Option<&'a Label>,
+    taxonomy: &'a Taxonomy,
+) -> Row<'a> {
+    let info = &record.info;
+    row![
+        info.id.as_str(),
+        info.source.as_str(),
+        config.name.as_str(),
+        info.task.as_str(),
+        turn,
+        action,
+        label.map(|label| taxonomy.category(label.category).symbol.as_str()),
+        label.and_then(|label| label.confidence),
+        label.map(Label::labeller),
+        label.map(|label| crate::table::Cell::Text(mask(&label.reason))),
+    ]
+}
+
+/// A row for each unresolved run. One that has no stage says why, in place of a reason.
+fn stage_rows(dataset: &Dataset) -> impl Iterator<Item = Row<'_>> {
+    let staged = || {
+        dataset
+            .records()
+            .filter_map(|(config, record)| Some((config, record, record.stage.as_ref()?)))
+    };
+    let without = staged().filter(|(.., stage)| stage.is_err()).count();
+    if without > 0 {
+        say(format!("Of {}, {without} got no stage.", count(staged().count(), "unresolved run")));
+    }
+    staged().map(|(config, record, stage)| {
+        let mut row =
+            row(config, record, (None, None), stage.as_ref().ok(), &dataset.stage_taxonomy);
+        if let (Err(why), Some(reason)) = (stage, row.last_mut()) {
+            *reason = match why {
+                NoStage::NoGoldPatch => "the task has no gold patch",
+                NoStage::ChangesUnknown => "the run's changes cannot be told",
+                NoStage::Unlabelled => "the labeller gave it no stage",
+            }
+            .into();
+        }
+        row
+    })
 }

@@ -1,5 +1,6 @@
 //! The command line: one file per command, and the options that they share.
 
+mod account;
 mod agree;
 mod compare;
 mod input;
@@ -67,11 +68,23 @@ impl From<&Ledger> for Status {
     }
 }
 
+/// Ends a command early with nothing wrong, as a dry run does.
+#[derive(Debug)]
+struct Stopped;
+
+impl std::fmt::Display for Stopped {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str("stopped")
+    }
+}
+
+impl std::error::Error for Stopped {}
+
 pub fn main() -> ExitCode {
     match run(Cli::parse().command) {
         Ok(Status::Done) => ExitCode::SUCCESS,
         Ok(Status::Partial) => ExitCode::from(1),
-        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) if is_closed_pipe(&error) || error.is::<Stopped>() => ExitCode::SUCCESS,
         Err(error) => {
             say(format!("error: {error:#}"));
             ExitCode::from(2)

@@ -1,6 +1,7 @@
 //! The account of what was and was not read.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 #[derive(Debug, Clone, Default)]
 pub struct Ledger {
@@ -10,6 +11,8 @@ pub struct Ledger {
     pub warnings: Vec<Remark>,
     /// How many files were not logs, by what they were: verdicts, a harness's side files and so on.
     pub other_files: BTreeMap<String, usize>,
+    /// Each of those files, with what it was.
+    pub passed_over: Vec<(Box<str>, &'static str)>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,5 +29,17 @@ impl Ledger {
 
     pub fn warn(&mut self, source: impl ToString, message: impl ToString) {
         self.warnings.push(Remark { source: source.to_string(), message: message.to_string() });
+    }
+
+    pub(super) fn pass_over(&mut self, path: &Path, kind: &'static str) {
+        *self.other_files.entry(kind.into()).or_default() += 1;
+        self.passed_over.push((path.to_string_lossy().into(), kind));
+    }
+
+    /// Files are read in no fixed order, and the same input must give the same account.
+    pub fn sort(&mut self) {
+        self.failures.sort();
+        self.warnings.sort();
+        self.passed_over.sort();
     }
 }
