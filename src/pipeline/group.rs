@@ -7,6 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::setups::shared_setups;
 use super::{Reduced, naming};
 use crate::analysis::{Config, Record};
 use crate::label::{Scheme, Taxonomy, domain};
@@ -52,48 +53,30 @@ fn by_job_and_setup(
     members: Vec<(RunInfo, Option<Reduced>)>,
     trial_jobs: &BTreeSet<PathBuf>,
 ) -> Vec<Group> {
-    let mut setups: BTreeMap<PathBuf, BTreeSet<Arc<Setup>>> = BTreeMap::new();
+    let mut setups: FxHashMap<PathBuf, BTreeSet<Arc<Setup>>> = FxHashMap::default();
     for (info, _) in &members {
         setups.entry(info.job.clone()).or_default().insert(info.setup.clone());
     }
-    let mut groups: BTreeMap<(PathBuf, Arc<Setup>), Group> = BTreeMap::new();
+    let mut homes = FxHashMap::default();
+    for (job, in_job) in &setups {
+        let is_trials = trial_jobs.contains(job);
+        for (setup, shared) in shared_setups(in_job, is_trials) {
+            // Sibling jobs with one setup are attempts. That takes a harness's word for the setup.
+            let is_attempt = is_trials && shared.model.is_some();
+            let place = names::absolute(&if is_attempt { names::parent(job) } else { job.clone() });
+            homes.insert((job.clone(), setup), (place, shared));
+        }
+    }
+    let mut groups: BTreeMap<&(PathBuf, Arc<Setup>), Group> = BTreeMap::new();
     for (mut info, reduced) in members {
-        info.setup = completed(&info.setup, &setups[&info.job]);
-        // Sibling jobs with one setup are attempts. That takes a harness's word for the setup.
-        let is_attempt = trial_jobs.contains(&info.job) && info.setup.model.is_some();
-        let place =
-            names::absolute(&if is_attempt { names::parent(&info.job) } else { info.job.clone() });
-        let group = groups.entry((place, info.setup.clone())).or_default();
+        let home = &homes[&(info.job.clone(), info.setup.clone())];
+        let group = groups.entry(home).or_default();
         group.jobs.insert(info.job.clone());
-        group.setup = info.setup.clone();
+        group.setup = home.1.clone();
+        info.setup = home.1.clone();
         group.members.push((info, reduced));
     }
     groups.into_values().collect()
-}
-
-/// A run that crashed early records less of its setup than the others. It takes the one fuller
-/// setup of its job that it agrees with, if there is just one.
-fn completed(setup: &Arc<Setup>, in_job: &BTreeSet<Arc<Setup>>) -> Arc<Setup> {
-    let extends = |full: &Setup, part: &Setup| {
-        let fields = [
-            (&full.agent, &part.agent),
-            (&full.model, &part.model),
-            (&full.benchmark, &part.benchmark),
-        ];
-        let settings =
-            part.settings.iter().all(|(name, level)| full.settings.get(name) == Some(level));
-        // An argument that one agent has and another lacks is a real difference. A limit that only
-        // a finished run writes down is not.
-        let only_limits = full
-            .settings
-            .keys()
-            .all(|name| part.settings.contains_key(name) || name == "max_steps");
-        let fits = fields.iter().all(|(full, part)| part.is_none() || full == part);
-        fits && settings && (only_limits || part.model.is_none())
-    };
-    let fuller: Vec<_> = in_job.iter().filter(|other| extends(other, setup)).collect();
-    let fullest = fuller.iter().find(|full| fuller.iter().all(|other| extends(full, other)));
-    fullest.copied().or_else(|| in_job.get(setup)).unwrap_or(setup).clone()
 }
 
 fn add_subagents(groups: &mut [Group], mut subagents: Vec<(RunInfo, Option<Reduced>)>) {

@@ -5,6 +5,7 @@ pub mod judging;
 mod naming;
 mod piped;
 pub mod relabel;
+mod setups;
 mod supply;
 mod texts;
 

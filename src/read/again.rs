@@ -22,7 +22,7 @@ pub fn reread<T: Send>(
     order.sort_by_key(origin);
     let results: Vec<Mutex<Option<Result<T>>>> = infos.iter().map(|_| Mutex::new(None)).collect();
     let set = |index: usize, result| {
-        drop(results[index].lock().expect("no holder panics").get_or_insert(result))
+        results[index].lock().expect("no holder panics").get_or_insert(result);
     };
     order.par_chunk_by(|a, b| origin(a).path == origin(b).path).for_each(|wanted| {
         let take = |batch: Batch| {

@@ -37,7 +37,10 @@ fn read(log: Json, sink: &mut Sink) -> Result<()> {
         if is_reply(message) {
             add_reply(&mut conversation, message);
             if in_text && conversation.turn().actions.is_empty() {
-                take_action_from_text(conversation.turn(), next.map(|&next| is_complaint(next)));
+                take_action_from_text(
+                    &mut conversation.run.turns,
+                    next.map(|&next| is_complaint(next)),
+                );
             }
         } else if is_complaint(message) && index > 1 {
             if !after_reply {
@@ -106,28 +109,29 @@ fn reply_usage(message: Json) -> Usage {
 }
 
 /// `rejected` is whether the harness complained of the reply, and `None` if it never answered.
-fn take_action_from_text(turn: &mut Turn, rejected: Option<bool>) {
+fn take_action_from_text(turns: &mut [Turn], rejected: Option<bool>) {
+    let [earlier @ .., turn] = turns else { return };
     let reply = std::mem::take(&mut turn.thought);
-    let blocks = fences::find(&reply);
-    let commands: Vec<_> = blocks.iter().filter(|block| block.language.contains("bash")).collect();
-    let only = if commands.is_empty() { blocks.iter().collect() } else { commands };
-    match (only.as_slice(), rejected) {
-        ([block], Some(false) | None)
-            if !reply.starts_with('#') || block.language.contains("bash") =>
-        {
-            turn.actions.push(Action::shell(block.code));
-            turn.thought = fences::without(&reply, block);
-        }
-        // A reply with no command that was answered all the same was run as one program.
-        (_, Some(false)) if !reply.contains("```bash") => turn.actions.push(Action::python(reply)),
-        ([block, ..], Some(false)) => {
-            turn.actions.push(Action::shell(block.code));
-            turn.thought = fences::without(&reply, block);
-        }
-        _ => {
-            turn.rejected = only.iter().map(|block| Action::shell(block.code)).collect();
-            turn.thought = reply;
-        }
+    let (commands, others): (Vec<_>, Vec<_>) =
+        fences::find(&reply).into_iter().partition(|block| block.language.contains("bash"));
+    let last_action = earlier.last().and_then(|last| last.actions.first());
+    let runs_programs = last_action.is_some_and(|action| action.tool == "python");
+    // A reply with no command that was answered all the same was run whole, as one program.
+    let is_program = match rejected {
+        Some(false) => others.len() != 1 || runs_programs,
+        Some(true) => false,
+        None => runs_programs,
+    };
+    if commands.is_empty() && is_program {
+        return turn.actions.push(Action::python(reply));
+    }
+    let blocks = if commands.is_empty() { others } else { commands };
+    if let ([block], None) | ([block, ..], Some(false)) = (blocks.as_slice(), rejected) {
+        turn.actions.push(Action::shell(block.code));
+        turn.thought = fences::without(&reply, block);
+    } else {
+        turn.rejected = blocks.iter().map(|block| Action::shell(block.code)).collect();
+        turn.thought = reply;
     }
 }
 
