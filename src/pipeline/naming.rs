@@ -23,17 +23,19 @@ const CONTAINERS: [&str; 10] = [
 /// A unique name for each group.
 pub fn names(groups: &[Group]) -> Vec<String> {
     let paths: Vec<Vec<String>> = groups.iter().map(parts).collect();
-    let telling = |(parts, group): (&Vec<String>, &Group)| -> Vec<String> {
-        parts.iter().filter(|part| tells(part, group)).cloned().collect()
-    };
     let own = distinct_parts(&paths);
+    let telling = |(parts, group): (&Vec<String>, &Group)| {
+        let parts = parts.iter().map(String::as_str).filter(|part| tells(part, group));
+        parts.collect::<Vec<_>>().join("/")
+    };
     let mut names: Vec<String> = match groups {
-        [only] => vec![
-            telling((&paths[0][paths[0].len().saturating_sub(2)..].to_vec(), only))
-                .pop()
-                .unwrap_or_default(),
-        ],
-        _ => own.iter().zip(groups).map(|pair| telling(pair).join("/")).collect(),
+        [only] => {
+            // With nothing to differ from, it takes the nearest name, up to the folder of jobs.
+            let mut upwards =
+                paths[0].iter().rev().take_while(|part| !CONTAINERS.contains(&part.as_str()));
+            vec![upwards.find(|part| tells(part, only)).cloned().unwrap_or_default()]
+        }
+        _ => own.iter().zip(groups).map(telling).collect(),
     };
     for clash in clashes(&names) {
         let all: Vec<_> = clash.iter().map(|&index| factors(&groups[index].setup)).collect();

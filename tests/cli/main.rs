@@ -4,6 +4,7 @@
 mod agreement;
 mod failure;
 mod figures;
+mod formats;
 mod judge;
 mod labeller;
 mod reading;
