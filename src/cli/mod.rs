@@ -3,6 +3,8 @@
 mod account;
 mod agree;
 mod compare;
+mod example;
+mod generate;
 mod input;
 mod judge;
 mod label;
@@ -52,6 +54,8 @@ enum Command {
     Plot(plot::Args),
     Replay(replay::Args),
     View(view::Args),
+    Example(example::Args),
+    Generate(generate::Args),
 }
 
 /// How a command that got as far as its results ended.
@@ -105,6 +109,8 @@ fn run(command: Command) -> Result<Status> {
         Command::Plot(args) => plot::run(args),
         Command::Replay(args) => replay::run(args),
         Command::View(args) => view::run(args),
+        Command::Example(args) => example::run(args),
+        Command::Generate(args) => generate::run(args),
     }
 }
 
