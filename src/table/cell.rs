@@ -11,6 +11,12 @@ pub enum Cell<'a> {
     Int(i64),
     Float(f64),
     Bool(bool),
+    /// A figure set for a paper. Only tables for people hold these.
+    Marked {
+        text: String,
+        star: bool,
+        bold: bool,
+    },
 }
 
 /// A column's type, and how formats for people show it. Machine formats keep full precision.
@@ -38,27 +44,38 @@ impl Cell<'_> {
         match self {
             Self::Missing => "".into(),
             Self::Text(text) => text.as_ref().into(),
+            Self::Marked { text, .. } => text.as_str().into(),
             Self::Int(number) => number.to_string().into(),
             Self::Float(number) => serde_json::Value::from(*number).to_string().into(),
             Self::Bool(flag) => if *flag { "true" } else { "false" }.into(),
         }
     }
 
-    /// The value for a person to read.
+    /// The value for a person to read, with its star.
     pub fn shown(&self, style: Style) -> Cow<'_, str> {
         match (self, style) {
             (Self::Missing, _) => "–".into(),
             (Self::Bool(flag), _) => if *flag { "yes" } else { "no" }.into(),
+            (Self::Marked { text, star: true, .. }, _) => format!("{text}*").into(),
             (Self::Int(number), _) => thousands(*number).into(),
             (Self::Float(x), Style::Count) => thousands(x.round() as i64).into(),
             (Self::Float(x), Style::Decimals(places)) => format!("{x:.places$}").into(),
             (Self::Float(x), Style::Percent) => format!("{:.1}%", x * 100.0).into(),
             (Self::Float(x), Style::Dollars) if x.abs() < 0.1 => format!("${x:.4}").into(),
             (Self::Float(x), Style::Dollars) => format!("${x:.2}").into(),
+            (Self::Float(p), Style::PValue) if *p == 0.0 => "<1e-300".into(),
             (Self::Float(p), Style::PValue) if *p < 0.001 => format!("{p:.1e}").into(),
             (Self::Float(p), Style::PValue) => format!("{p:.3}").into(),
             _ => self.plain(),
         }
+    }
+
+    pub fn is_bold(&self) -> bool {
+        matches!(self, Self::Marked { bold: true, .. })
+    }
+
+    pub fn is_starred(&self) -> bool {
+        matches!(self, Self::Marked { star: true, .. })
     }
 
     /// The same value, with its text borrowed.

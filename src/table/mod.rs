@@ -4,6 +4,9 @@ mod cell;
 
 pub use cell::{Cell, Style};
 
+/// How the note that explains bold type begins.
+pub const BOLD_NOTE: &str = "Bold:";
+
 /// All of a table but its rows, so that long ones can be written as they are made.
 #[derive(Debug, Clone, Default)]
 pub struct Layout {
@@ -11,6 +14,8 @@ pub struct Layout {
     /// What the table rests on. Formats for people print these; machine formats do not.
     pub notes: Vec<String>,
     pub columns: Vec<Column>,
+    /// The rows that start a block, which formats for people set apart.
+    pub breaks: Vec<usize>,
 }
 
 #[derive(Debug, Clone)]
@@ -19,6 +24,8 @@ pub struct Column {
     pub key: String,
     /// The heading in formats for people.
     pub title: String,
+    /// The heading above it and its neighbours that share it, or nothing.
+    pub group: String,
     pub style: Style,
 }
 
@@ -26,12 +33,17 @@ impl Column {
     /// A column whose heading is its key.
     pub fn new(key: impl Into<String>, style: Style) -> Self {
         let key = key.into();
-        Self { title: key.clone(), key, style }
+        Self { title: key.clone(), key, group: String::new(), style }
     }
 
     #[must_use]
     pub fn titled(self, title: impl Into<String>) -> Self {
         Self { title: title.into(), ..self }
+    }
+
+    #[must_use]
+    pub fn under(self, group: impl Into<String>) -> Self {
+        Self { group: group.into(), ..self }
     }
 }
 
@@ -43,9 +55,27 @@ pub struct Table {
     pub rows: Vec<Row<'static>>,
 }
 
+/// The same results twice over.
+#[derive(Debug, Clone)]
+pub struct TableSet {
+    /// For programs: tidy, at full precision, and with the same columns whatever is missing.
+    pub data: Table,
+    /// For people: laid out as in a paper, one for each benchmark or family.
+    pub shown: Vec<Table>,
+}
+
 impl Layout {
     pub fn new(title: impl Into<String>, columns: impl IntoIterator<Item = Column>) -> Self {
-        Self { title: title.into(), notes: Vec::new(), columns: columns.into_iter().collect() }
+        Self { title: title.into(), columns: columns.into_iter().collect(), ..Self::default() }
+    }
+
+    /// The upper row of headings, each with the columns that it spans. Empty if there is none.
+    pub fn spans(&self) -> Vec<(&str, usize)> {
+        if self.columns.iter().all(|column| column.group.is_empty()) {
+            return Vec::new();
+        }
+        let spans = self.columns.chunk_by(|a, b| a.group == b.group);
+        spans.map(|columns| (columns[0].group.as_str(), columns.len())).collect()
     }
 }
 

@@ -1,34 +1,123 @@
+//! A bare booktabs `tabular`, so that a paper can `\input` it under a caption of its own.
+
+use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use super::Rows;
-use crate::table::Layout;
+use crate::table::{Cell, Layout, Style};
+
+/// What goes between two tables in one file.
+pub const GAP: &str = "\n\\bigskip\n\n";
+
+/// A `tabular` cannot cross pages, so a longer table is written as several.
+const PAGE_ROWS: usize = 40;
 
 pub fn write(layout: &Layout, rows: Rows, out: &mut dyn Write) -> io::Result<()> {
-    let columns = &layout.columns;
-    let spec: String =
-        columns.iter().map(|c| if c.style.is_numeric() { 'r' } else { 'l' }).collect();
-    let titles: Vec<_> = columns.iter().map(|column| escape(&column.title)).collect();
-    writeln!(
-        out,
-        "\\begin{{tabular}}{{{spec}}}\n\\toprule\n{} \\\\\n\\midrule",
-        titles.join(" & ")
-    )?;
-    for row in rows {
-        let cells: Vec<_> =
-            row.iter().zip(columns).map(|(x, c)| escape(&x.shown(c.style))).collect();
-        writeln!(out, "{} \\\\", cells.join(" & "))?;
+    let about = std::iter::once(&layout.title).chain(&layout.notes).filter(|line| !line.is_empty());
+    for line in about {
+        writeln!(out, "% {}", escape(line))?;
     }
-    writeln!(out, "\\bottomrule\n\\end{{tabular}}")
+    writeln!(out, "% Needs \\usepackage{{booktabs}}.")?;
+    let (head, foot) = (head(layout), "\\bottomrule\n\\end{tabular}\n");
+    out.write_all(head.as_bytes())?;
+    for (index, row) in rows.enumerate() {
+        if index > 0 && index % PAGE_ROWS == 0 {
+            write!(out, "{foot}{GAP}{head}")?;
+        } else if layout.breaks.contains(&index) {
+            writeln!(out, "\\midrule")?;
+        }
+        let cells =
+            row.iter().zip(&layout.columns).map(|(value, column)| cell(value, column.style));
+        writeln!(out, "{} \\\\", cells.collect::<Vec<_>>().join(" & "))?;
+    }
+    out.write_all(foot.as_bytes())
+}
+
+fn head(layout: &Layout) -> String {
+    let columns = layout.columns.iter();
+    let align: String =
+        columns.clone().map(|c| if c.style.is_numeric() { 'r' } else { 'l' }).collect();
+    let mut head = format!("\\begin{{tabular}}{{{align}}}\n\\toprule\n");
+    let (mut groups, mut rules, mut first) = (Vec::new(), String::new(), 1);
+    for (group, width) in layout.spans() {
+        groups.push(format!("\\multicolumn{{{width}}}{{c}}{{{}}}", escape(group)));
+        if !group.is_empty() {
+            let _ = write!(rules, "\\cmidrule(lr){{{first}-{}}}", first + width - 1);
+        }
+        first += width;
+    }
+    if !groups.is_empty() {
+        let _ = writeln!(head, "{} \\\\\n{rules}", groups.join(" & "));
+    }
+    let titles: Vec<_> = columns.map(|column| escape(&column.title)).collect();
+    head + &titles.join(" & ") + " \\\\\n\\midrule\n"
+}
+
+fn cell(cell: &Cell, style: Style) -> String {
+    match cell {
+        Cell::Marked { text, star, bold } => {
+            let text = if *bold { format!("\\textbf{{{}}}", escape(text)) } else { escape(text) };
+            // The star hangs in the margin, so that digits stay in line.
+            if *star { text + "\\rlap{$^{*}$}" } else { text }
+        }
+        _ => escape(&cell.shown(style)),
+    }
 }
 
 fn escape(text: &str) -> String {
-    let escaped = |c: char| match c {
-        '\\' => r"\textbackslash{}".into(),
-        '~' => r"\textasciitilde{}".into(),
-        '^' => r"\textasciicircum{}".into(),
-        '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{c}"),
-        _ if c.is_control() => " ".into(),
-        _ => c.to_string(),
-    };
-    text.chars().map(escaped).collect()
+    let mut escaped = String::new();
+    for (at, c) in text.char_indices() {
+        let _ = match (command(c), c) {
+            (Some(command), _) => escaped.write_str(command),
+            (_, '&' | '%' | '$' | '#' | '_' | '{' | '}') => write!(escaped, "\\{c}"),
+            // These would be read as an option of the `\\` or the rule before them.
+            (_, '[' | '*' | '(') if text[..at].trim().is_empty() => write!(escaped, "{{{c}}}"),
+            (_, '-') if text[..at].ends_with('-') => escaped.write_str("{}-"),
+            _ if c.is_control() || c.is_whitespace() => escaped.write_char(' '),
+            _ if c.is_ascii() || is_accented_latin(c) => escaped.write_char(c),
+            // XeLaTeX and LuaLaTeX take any character. pdfLaTeX would stop, so it gets the number.
+            _ => {
+                write!(escaped, "{{\\ifdefined\\Umathcode {c}\\else[U+{:04X}]\\fi}}", u32::from(c))
+            }
+        };
+    }
+    escaped
+}
+
+/// The letters that pdfLaTeX sets with its default font encoding.
+fn is_accented_latin(c: char) -> bool {
+    ('À'..='ž').contains(&c) && !"ÐÞðþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲų".contains(c)
+}
+
+fn command(c: char) -> Option<&'static str> {
+    Some(match c {
+        '\\' => r"\textbackslash{}",
+        '~' => r"\textasciitilde{}",
+        '^' => r"\textasciicircum{}",
+        '<' => r"\textless{}",
+        '>' => r"\textgreater{}",
+        '|' => r"\textbar{}",
+        '`' => r"\textasciigrave{}",
+        '"' => r"\texttt{\char34}",
+        '–' => "--",
+        '—' => "---",
+        '…' => r"\dots{}",
+        '‘' => "`",
+        '’' => "'",
+        '“' => "``",
+        '”' => "''",
+        '−' => "$-$",
+        '±' => r"$\pm$",
+        '·' => r"$\cdot$",
+        '≤' => r"$\leq$",
+        '≥' => r"$\geq$",
+        '→' => r"$\rightarrow$",
+        'α' => r"$\alpha$",
+        'β' => r"$\beta$",
+        'κ' => r"$\kappa$",
+        'μ' | 'µ' => r"$\mu$",
+        'τ' => r"$\tau$",
+        'Δ' => r"$\Delta$",
+        _ => return None,
+    })
 }

@@ -12,7 +12,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::files::parquet;
-use crate::table::{Cell, Layout, Row, Table};
+use crate::table::{Cell, Layout, Row, Table, TableSet};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -49,6 +49,20 @@ impl Format {
     pub fn write(self, table: &Table, out: &mut (dyn Write + Send)) -> Result<()> {
         let mut rows = table.rows.iter().map(|row| row.iter().map(Cell::borrowed).collect());
         self.write_rows(&table.layout, &mut rows, out)
+    }
+
+    /// A format for people gets the tables that are laid out for them, and any other the data.
+    pub fn write_set(self, set: &TableSet, out: &mut (dyn Write + Send)) -> Result<()> {
+        if !self.is_for_people() {
+            return self.write(&set.data, out);
+        }
+        for (index, table) in set.shown.iter().enumerate() {
+            if index > 0 {
+                out.write_all(if self == Self::Latex { latex::GAP } else { "\n" }.as_bytes())?;
+            }
+            self.write(table, out)?;
+        }
+        Ok(())
     }
 
     pub fn write_rows(

@@ -1,0 +1,61 @@
+//! One run as the results see it.
+
+use super::Progress;
+use crate::analysis::Record;
+use crate::analysis::measures::Measures;
+use crate::analysis::profile::Bands;
+use crate::label::Label;
+use crate::run::{RunInfo, StopReason};
+
+/// A run that has a log, a verdict or both.
+#[derive(Debug, Clone, Copy)]
+pub struct Attempt<'a> {
+    pub info: &'a RunInfo,
+    /// `None` for a verdict that has no log.
+    pub record: Option<&'a Record>,
+    pub progress: Progress,
+}
+
+impl<'a> Attempt<'a> {
+    pub fn measures(&self) -> Option<&Measures> {
+        self.record.map(|record| &record.measures)
+    }
+
+    pub fn resolved(&self) -> Option<bool> {
+        self.info.outcome.resolved()
+    }
+
+    /// The share of the fail-to-pass tests that pass: 0 for a task that has none.
+    pub fn f2pf(&self) -> Option<f64> {
+        let tests = self.info.outcome.tests()?;
+        let passed = f64::from(tests.fail_to_pass_passed);
+        Some(passed / (passed + f64::from(tests.fail_to_pass_failed)).max(1.0))
+    }
+
+    pub fn overflow(&self) -> bool {
+        self.info.outcome.stop == StopReason::ContextOverflow
+    }
+
+    /// Its turns or actions, whichever its taxonomy labels.
+    pub fn length(&self) -> Option<f64> {
+        self.record.map(|record| record.units.len() as f64)
+    }
+
+    /// How many of its units are in one phase.
+    pub fn units_in(&self, bands: &Bands, band: usize) -> Option<f64> {
+        Some(self.record?.units.iter().filter(|unit| bands.of_unit(unit) == band).count() as f64)
+    }
+
+    /// Its failure stage, if it is unresolved and was given one.
+    pub fn stage(&self) -> Option<&'a Label> {
+        self.record?.stage.as_ref()?.as_ref().ok().filter(|_| self.resolved() == Some(false))
+    }
+
+    pub fn no_edit(&self) -> Option<bool> {
+        self.progress.edited.map(|edited| !edited)
+    }
+
+    pub fn edited_unresolved(&self) -> Option<bool> {
+        Some(self.progress.edited? & !self.resolved()?)
+    }
+}

@@ -1,0 +1,304 @@
+//! Tables with figures for each configuration: tidy for programs, and on a grid for people.
+
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+
+use super::Metric;
+use super::metric::Value;
+use super::numbers::{Scale, heading};
+use crate::analysis::results::contrast::ALL_PAIRS;
+use crate::analysis::results::{Grid, Results, Summary, design};
+use crate::row;
+use crate::study::{BENCHMARK, Factors, MODEL};
+use crate::table::{BOLD_NOTE, Cell, Column, Row, Style, Table, TableSet};
+use crate::text::{count, thousands};
+
+/// A grid that would have more columns of figures than this is set as a list.
+const MAX_FIGURES_ACROSS: usize = 16;
+
+#[derive(Default)]
+pub struct PerConfig<'m> {
+    pub title: &'m str,
+    pub metrics: Vec<Metric<'m>>,
+    /// The factors that go across, unless the user chose others.
+    pub across: Vec<&'m str>,
+    /// Whether each metric heads the levels, so that they stand side by side.
+    pub side_by_side: bool,
+    /// Whether it rests on the labels of turns or actions.
+    pub labelled: bool,
+    pub notes: Vec<String>,
+}
+
+/// One of the tables that people see.
+pub(super) struct Part<'r> {
+    pub about: String,
+    pub configs: Vec<&'r Summary<'r>>,
+    pub across: Vec<&'r str>,
+}
+
+/// Each configuration's value of each metric.
+struct Values<'r>(Vec<(&'r Summary<'r>, Vec<Option<Value>>)>);
+
+impl Values<'_> {
+    fn get(&self, of: &Summary, metric: usize) -> Option<Value> {
+        self.0.iter().find(|(summary, _)| std::ptr::eq(summary.config, of.config))?.1[metric]
+    }
+}
+
+impl PerConfig<'_> {
+    /// A table for each benchmark. `None` if no configuration has any of the metrics that are not
+    /// plain counts.
+    pub fn make(&self, results: &Results) -> Option<TableSet> {
+        self.make_among(results, |_| true)
+    }
+
+    pub(super) fn make_among(
+        &self,
+        results: &Results,
+        keep: impl Fn(&Summary) -> bool,
+    ) -> Option<TableSet> {
+        let parts = results.groups().into_iter().map(|mut group| {
+            let about = results.benchmark_title(group.benchmark);
+            group.configs.retain(|summary| keep(summary));
+            Part { about, configs: group.configs, across: self.across.clone() }
+        });
+        self.make_parts(results, parts.collect())
+    }
+
+    pub(super) fn make_parts<'r>(
+        &self,
+        results: &'r Results,
+        parts: Vec<Part<'r>>,
+    ) -> Option<TableSet> {
+        let mut seen = BTreeSet::new();
+        let configs = parts.iter().flat_map(|part| part.configs.iter().copied());
+        let configs: Vec<&Summary> =
+            configs.filter(|summary| seen.insert(summary.name())).collect();
+        let measure = |summary: &Summary| self.metrics.iter().map(|m| (m.get)(summary)).collect();
+        let values =
+            Values(configs.par_iter().map(|&summary| (summary, measure(summary))).collect());
+        let shown: Vec<Table> =
+            parts.iter().filter_map(|part| self.lay_out(results, part, &values)).collect();
+        (!shown.is_empty()).then(|| TableSet { data: self.data(results, &configs, &values), shown })
+    }
+
+    fn data(&self, results: &Results, configs: &[&Summary], values: &Values) -> Table {
+        let mut factors = design::all_factors(configs, results.study);
+        factors.retain(|factor| {
+            [BENCHMARK, MODEL].contains(&factor.as_str())
+                || results.study.declared.contains(factor)
+                || !design::determines(configs, &[], factor)
+        });
+        let figures: Vec<Column> = self.metrics.iter().flat_map(Metric::columns).collect();
+        let factor_column = |factor: &String| {
+            let is_taken = factor == "config" || figures.iter().any(|column| column.key == *factor);
+            Column::new(
+                if is_taken { format!("{factor}_level") } else { factor.clone() },
+                Style::Text,
+            )
+        };
+        let mut columns = vec![Column::new("config", Style::Text)];
+        columns.extend(factors.iter().map(factor_column).chain(figures.iter().cloned()));
+        let mut table = Table::new(self.title, columns);
+        for (summary, values) in &values.0 {
+            let mut row = row![summary.name().to_owned()];
+            row.extend(
+                factors.iter().map(|factor| summary.level(factor).map(str::to_owned).into()),
+            );
+            row.extend(
+                self.metrics.iter().zip(values).flat_map(|(metric, &value)| metric.cells(value)),
+            );
+            table.rows.push(row);
+        }
+        table
+    }
+
+    fn lay_out(&self, results: &Results, part: &Part, values: &Values) -> Option<Table> {
+        let found =
+            |at: usize| part.configs.iter().filter_map(move |summary| values.get(summary, at));
+        let is_shown =
+            |&at: &usize| found(at).any(|x| x.value != 0.0 || !self.metrics[at].optional);
+        let shown: Vec<usize> = (0..self.metrics.len())
+            .filter(|&at| !self.metrics[at].hidden)
+            .filter(is_shown)
+            .collect();
+        let only_counts = (0..self.metrics.len()).all(|at| found(at).any(|x| x.runs.is_none()));
+        shown.iter().find(|&&at| only_counts || found(at).any(|x| x.runs.is_some()))?;
+
+        let mut grid = results.grid_across(&part.configs, &part.across);
+        let width = |&at: &usize| 1 + usize::from(self.metrics[at].interval);
+        if grid.columns.levels.len() * shown.iter().map(width).sum::<usize>() > MAX_FIGURES_ACROSS {
+            grid = grid.stacked();
+        }
+        let mut table = stub(&grid.rows.factors, &grid.rows.levels);
+        table.layout.title = titled(self.title, &part.about);
+        let levels = 0..grid.columns.levels.len();
+        let mut order: Vec<_> =
+            levels.flat_map(|level| shown.iter().map(move |&at| (at, level))).collect();
+        if self.side_by_side {
+            order.sort_unstable();
+        }
+        let marks = shown.iter().find(|&&at| self.metrics[at].marked);
+        let marks =
+            marks.map(|&at| Marks::new(results, &part.configs, |s| Some(values.get(s, at)?.value)));
+        for (at, level) in order {
+            let metric = &self.metrics[at];
+            let scale = Scale::of(metric.style, found(at).map(|found| found.value));
+            let marks = marks.as_ref().filter(|_| metric.marked);
+            table.layout.columns.push(self.column(metric, &grid, level));
+            for (row, cells) in table.rows.iter_mut().zip(&grid.cells) {
+                let cell = |summary| figure(summary, values.get(summary, at), metric, scale, marks);
+                row.push(cells[level].map_or("".into(), cell));
+            }
+        }
+        let bases = shown.iter().filter_map(|&at| {
+            let runs = found(at).map(|found| found.runs).sum::<Option<usize>>()?;
+            Some((self.metrics[at].title.as_str(), runs))
+        });
+        table.layout.notes.push(rests_on(&part.configs, bases));
+        table.layout.notes.extend(self.labelled.then(|| labelled_by(&part.configs)).flatten());
+        table.layout.notes.extend(self.notes.iter().cloned());
+        table.layout.notes.extend(marks.iter().flat_map(Marks::notes));
+        table.layout.notes.extend(exclusion_note(results, &part.configs));
+        Some(table)
+    }
+
+    fn column(&self, metric: &Metric, grid: &Grid, level: usize) -> Column {
+        let (title, label) = (heading(&metric.title, metric.style), grid.columns.label(level));
+        let (group, title) =
+            if self.side_by_side && !label.is_empty() { (title, label) } else { (label, title) };
+        Column::new(title, metric.style).under(group)
+    }
+}
+
+fn figure(
+    of: &Summary,
+    found: Option<Value>,
+    metric: &Metric,
+    scale: Scale,
+    marks: Option<&Marks>,
+) -> Cell<'static> {
+    let Some(Value { value, bounds, .. }) = found else { return Cell::Missing };
+    let text = match bounds.filter(|_| metric.interval) {
+        Some((low, high)) => {
+            format!("{} [{}, {}]", scale.size(value), scale.size(low), scale.size(high))
+        }
+        None => scale.size(value),
+    };
+    let has = |names: &BTreeSet<&str>| names.contains(of.name());
+    let (star, bold) =
+        marks.map_or((false, false), |marks| (has(&marks.starred), has(&marks.best)));
+    Cell::Marked { text, star, bold }
+}
+
+/// The configurations whose success rate takes a star or bold type.
+struct Marks<'r> {
+    starred: BTreeSet<&'r str>,
+    families: Vec<&'r str>,
+    best: BTreeSet<&'r str>,
+    per_model: bool,
+}
+
+impl<'r> Marks<'r> {
+    fn new(
+        results: &'r Results,
+        configs: &[&'r Summary],
+        rate: impl Fn(&Summary) -> Option<f64>,
+    ) -> Self {
+        let (mut starred, mut families) = (BTreeSet::new(), Vec::new());
+        // Among all pairs, a star would not say from which other a configuration differs.
+        for each in results.comparisons().iter().filter(|each| each.family != ALL_PAIRS) {
+            if configs.iter().any(|summary| summary.name() == each.config.name()) {
+                starred.extend(
+                    each.success().filter(|t| t.is_significant()).map(|_| each.config.name()),
+                );
+                families.extend(Some(each.family).filter(|family| !families.contains(family)));
+            }
+        }
+        let models = design::levels(configs, results.study, MODEL).len();
+        let per_model = 1 < models && models < configs.len();
+        let is_best = |own: &&&Summary| {
+            let rivals =
+                configs.iter().filter(|other| !per_model || other.level(MODEL) == own.level(MODEL));
+            let rates: Vec<f64> = rivals.filter_map(|other| rate(other)).collect();
+            rate(own)
+                .is_some_and(|own| rates.len() > 1 && rates.iter().all(|rate| *rate <= own + 1e-12))
+        };
+        let best = configs.iter().filter(is_best).map(|summary| summary.name()).collect();
+        Self { starred, families, best, per_model }
+    }
+
+    fn notes(&self) -> impl Iterator<Item = String> {
+        let families = self.families.join("; ");
+        let star = format!("* Differs from its baseline in a paired test, q < 0.05 ({families}).");
+        let whose = if self.per_model { "each model's" } else { "the" };
+        let bold = format!("{BOLD_NOTE} {whose} highest rate.");
+        [(star, families.is_empty()), (bold, self.best.is_empty())]
+            .into_iter()
+            .filter_map(|(note, idle)| (!idle).then_some(note))
+    }
+}
+
+/// A table of only the columns that name its rows. The outermost level is given once for each
+/// block, where blocks have several rows.
+pub(super) fn stub(factors: &[String], levels: &[Vec<String>]) -> Table {
+    let mut table =
+        Table::new("", factors.iter().map(|f| Column::new(capitalized(f), Style::Text)));
+    let blocks = levels.chunk_by(|a, b| a.first() == b.first()).count();
+    let in_blocks = factors.len() > 1 && blocks * 2 <= levels.len();
+    for (index, own) in levels.iter().enumerate() {
+        let mut row: Row = own.iter().map(|level| level.clone().into()).collect();
+        if in_blocks && index > 0 && levels[index - 1][0] == own[0] {
+            row[0] = "".into();
+        } else if in_blocks && index > 0 {
+            table.layout.breaks.push(index);
+        }
+        table.rows.push(row);
+    }
+    table
+}
+
+pub(super) fn capitalized(name: &str) -> String {
+    let mut letters = name.chars().map(|c| if c == '_' { ' ' } else { c });
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+pub(super) fn titled(title: &str, about: &str) -> String {
+    if about.is_empty() { title.to_owned() } else { format!("{title}: {about}") }
+}
+
+/// How many runs there are, and which figures rest on fewer.
+fn rests_on<'t>(configs: &[&Summary], bases: impl Iterator<Item = (&'t str, usize)>) -> String {
+    let all: usize = configs.iter().map(|summary| summary.attempts.len()).sum();
+    let mut fewer: Vec<(usize, Vec<&str>)> = Vec::new();
+    let bases: Vec<_> = bases.collect();
+    for &(title, runs) in bases.iter().filter(|(_, runs)| *runs != all) {
+        match fewer.iter_mut().find(|(other, _)| *other == runs) {
+            Some((_, titles)) => titles.push(title),
+            None => fewer.push((runs, vec![title])),
+        }
+    }
+    let mut note = format!("{} of {}", count(all, "run"), count(configs.len(), "configuration"));
+    for (runs, titles) in fewer {
+        let which =
+            if titles.len() == bases.len() { "the figures".into() } else { titles.join(", ") };
+        note += &format!("; {} for {which}", thousands(runs as u64));
+    }
+    note + "."
+}
+
+pub(super) fn labelled_by(configs: &[&Summary]) -> Option<String> {
+    let names: BTreeSet<&str> = configs.iter().flat_map(|summary| summary.labellers()).collect();
+    let taxonomy = &configs.first()?.taxonomy().name;
+    (!names.is_empty())
+        .then(|| format!("Labels: {taxonomy}, by {}.", Vec::from_iter(names).join(", ")))
+}
+
+pub(super) fn exclusion_note(results: &Results, configs: &[&Summary]) -> Option<String> {
+    let failures: usize = configs.iter().map(|summary| summary.infrastructure).sum();
+    let excluded = results.selection.exclude_infrastructure;
+    let fate = if excluded { "Left out" } else { "Counted" };
+    (failures > 0 || excluded)
+        .then(|| format!("{fate}: {}.", count(failures, "infrastructure failure")))
+}
