@@ -82,6 +82,10 @@ impl Sheet {
         }
     }
 
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
     pub fn tab(&self) -> Option<&str> {
         self.tab.as_deref()
     }

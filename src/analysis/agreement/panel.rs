@@ -1,0 +1,86 @@
+//! The labels that several raters gave under one scheme, joined by unit.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use crate::label::{Taxonomy, UnitKind};
+
+#[derive(Debug, Clone)]
+pub struct Panel {
+    pub scheme: String,
+    pub unit: UnitKind,
+    /// `None` for labels of the raters' own.
+    pub taxonomy: Option<Arc<Taxonomy>>,
+    /// The taxonomy's symbols in its order, then any other labels that were given.
+    pub labels: Vec<String>,
+    pub raters: Vec<Rater>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Rater {
+    pub name: String,
+    /// Whether it is a labeller under test, and not a person.
+    pub is_judge: bool,
+    /// At most one for a unit, in the order of units.
+    pub ratings: Vec<Rating>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Rating {
+    pub unit: u32,
+    pub run: u32,
+    /// An index into the panel's labels.
+    pub label: u16,
+    /// Which of the files it was read from, and which row of that.
+    pub file: u16,
+    pub row: u32,
+}
+
+impl Panel {
+    /// The same ratings by phase, if the taxonomy groups its labels.
+    pub fn by_phase(&self) -> Option<Self> {
+        let taxonomy = self.taxonomy.as_ref().filter(|taxonomy| !taxonomy.phases.is_empty())?;
+        let mut labels: Vec<_> = taxonomy.phases.iter().map(|phase| phase.name.clone()).collect();
+        let mut phases = Vec::new();
+        for (index, label) in self.labels.iter().enumerate() {
+            let name = taxonomy.categories.get(index).and_then(|c| c.phase.as_ref());
+            let found = labels.iter().position(|phase| Some(phase) == name);
+            phases.push(found.unwrap_or(labels.len()) as u16);
+            labels.extend(found.is_none().then(|| label.clone()));
+        }
+        let mut raters = self.raters.clone();
+        for rating in raters.iter_mut().flat_map(|rater| &mut rater.ratings) {
+            rating.label = phases[usize::from(rating.label)];
+        }
+        let scheme = format!("{} phases", self.scheme);
+        Some(Self { scheme, unit: self.unit, taxonomy: None, labels, raters })
+    }
+
+    /// Gives `each` the ratings of one unit at a time, each with the index of its rater.
+    pub fn for_each_unit(&self, mut each: impl FnMut(&[(usize, Rating)])) {
+        let raters = self.raters.iter().enumerate();
+        let mut all: Vec<_> = raters
+            .flat_map(|(index, rater)| rater.ratings.iter().map(move |r| (index, *r)))
+            .collect();
+        all.sort_by_key(|(_, rating)| rating.unit);
+        all.chunk_by(|(_, a), (_, b)| a.unit == b.unit).for_each(&mut each);
+    }
+}
+
+impl Rater {
+    /// Both raters' ratings of each unit that they share.
+    pub fn shared_with<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (Rating, Rating)> {
+        let (mut ours, mut theirs) = (&self.ratings[..], &other.ratings[..]);
+        std::iter::from_fn(move || {
+            loop {
+                let (a, b) = (*ours.first()?, *theirs.first()?);
+                let order = a.unit.cmp(&b.unit);
+                ours = &ours[usize::from(order.is_le())..];
+                theirs = &theirs[usize::from(order.is_ge())..];
+                if order == Ordering::Equal {
+                    return Some((a, b));
+                }
+            }
+        })
+    }
+}
