@@ -1,9 +1,28 @@
 //! What each action did, told from its tool or its parsed shell command.
+//!
+//! A run is followed call by call, with its working directory and its files. What each file was
+//! (source, test or scratch) is settled afterwards, since later calls often show it.
 
-use std::path::Path;
-use std::sync::Arc;
+mod assemble;
+mod change;
+mod deed;
+mod keys;
+pub mod patch;
+mod program;
+mod python;
+mod session;
+mod shell;
+mod tool;
+pub mod words;
+mod workspace;
 
-use anyhow::Result;
+pub use change::Change;
+pub use deed::{Deed, Effect, Nature, Owner};
+pub use tool::ToolMap;
+pub use workspace::paths;
+
+use session::Session;
+use workspace::Roles;
 
 use crate::run::Run;
 
@@ -17,6 +36,8 @@ pub struct Trace {
 pub struct TurnEffects {
     /// In step with the turn's actions.
     pub actions: Vec<ActionEffects>,
+    /// What the turn's rejected calls would have done.
+    pub attempts: Vec<Effect>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -28,6 +49,9 @@ pub struct ActionEffects {
     pub reads: Vec<String>,
     /// The changes that it made to files, directly or through a script that it ran.
     pub edits: Vec<Edit>,
+    /// Whether it also changed source files whose names the call does not show.
+    pub edits_unnamed: bool,
+    pub effects: Vec<Effect>,
 }
 
 /// The kind of tool that an action went through.
@@ -60,47 +84,31 @@ pub enum FileRole {
     Scratch,
 }
 
-/// What an edit did to its file, as far as the call shows.
-#[derive(Debug, Clone)]
-pub enum Change {
-    /// The file was made or replaced, with this text if it is known.
-    Whole(Option<Arc<str>>),
-    Append(Arc<str>),
-    /// Text, or for `sed` and its kin a pattern, was replaced.
-    Replace {
-        old: Arc<str>,
-        new: Arc<str>,
-    },
-    /// The `removed` lines from line `first` on were replaced. An insertion removes none.
-    Lines {
-        first: u32,
-        removed: u32,
-        new: Arc<str>,
-    },
-    /// This file's hunks of a patch were applied.
-    Hunks(Arc<str>),
-    /// The last edit was taken back.
-    Undo,
-    /// The file was put back as it was before the run.
-    Restore,
-    Delete,
-    /// Part of the file changed, in a way that the call does not show.
-    Unknown,
-}
-
-/// A user's word on what their harness's own tools do.
-#[derive(Debug, Clone, Default)]
-pub struct ToolMap {}
-
-impl ToolMap {
-    pub fn load(_path: &Path) -> Result<Self> {
-        Ok(Self {})
+pub fn trace(run: &Run, tools: &ToolMap) -> Trace {
+    let start = workspace::start_folder(run);
+    let mut session = Session::starting_in(&start);
+    let mut calls = Vec::new();
+    for turn in &run.turns {
+        for (index, action) in turn.actions.iter().chain(&turn.rejected).enumerate() {
+            session.begin(calls.len(), action);
+            let channel = if run.fresh_shell || index >= turn.actions.len() {
+                session.subshell(|session| session.use_tool(action, tools))
+            } else {
+                session.use_tool(action, tools)
+            };
+            let program = session.program.take().filter(|_| channel == Channel::Shell);
+            let program = program.map_or_else(|| action.tool.clone(), |(name, _)| name);
+            calls.push(ActionEffects { channel, program, ..ActionEffects::default() });
+        }
     }
-}
+    session.run_pending();
+    let roles = Roles::new(run, &session.files, &session.events, &start);
+    assemble::assemble(&session, &roles, &mut calls);
 
-pub fn trace(run: &Run, _tools: &ToolMap) -> Trace {
-    let turn = |turn: &crate::run::Turn| TurnEffects {
-        actions: vec![ActionEffects::default(); turn.actions.len()],
-    };
-    Trace { turns: run.turns.iter().map(turn).collect() }
+    let mut calls = calls.into_iter();
+    let turns = run.turns.iter().map(|turn| TurnEffects {
+        actions: calls.by_ref().take(turn.actions.len()).collect(),
+        attempts: calls.by_ref().take(turn.rejected.len()).flat_map(|call| call.effects).collect(),
+    });
+    Trace { turns: turns.collect() }
 }

@@ -1,12 +1,14 @@
 //! A labelling scheme, as its TOML file gives it.
 
+mod file;
+
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Taxonomy {
     pub name: String,
@@ -24,7 +26,7 @@ pub struct Taxonomy {
     pub categories: Vec<Category>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum UnitKind {
     Turn,
@@ -43,7 +45,7 @@ impl UnitKind {
 }
 
 /// The taxonomies that are built into the program, each with its own labeller.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Scheme {
     Swe,
@@ -52,7 +54,7 @@ pub enum Scheme {
     Failure,
 }
 
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Category {
     pub symbol: String,
@@ -66,26 +68,34 @@ pub struct Category {
 }
 
 /// A group of categories.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Phase {
     pub name: String,
+    #[serde(alias = "color")]
     pub colour: Colour,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "String")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub struct Colour(pub u8, pub u8, pub u8);
 
 impl TryFrom<String> for Colour {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6);
+        let is_hex = |digits: &&str| digits.len() == 6 && !digits.starts_with('+');
+        let digits = text.strip_prefix('#').filter(is_hex);
         let value = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
         let [_, r, g, b] =
             value.ok_or(format!("{text:?} is not a colour like \"#0072b2\""))?.to_be_bytes();
         Ok(Self(r, g, b))
+    }
+}
+
+impl From<Colour> for String {
+    fn from(colour: Colour) -> Self {
+        colour.to_string()
     }
 }
 
@@ -101,12 +111,12 @@ impl Scheme {
     pub fn taxonomy(self) -> Arc<Taxonomy> {
         static PARSED: [OnceLock<Arc<Taxonomy>>; 4] = [const { OnceLock::new() }; 4];
         let text = match self {
-            Self::Swe => include_str!("../../taxonomy/swe.toml"),
-            Self::SweLiteral => include_str!("../../taxonomy/swe-literal.toml"),
-            Self::Terminal => include_str!("../../taxonomy/terminal.toml"),
-            Self::Failure => include_str!("../../taxonomy/failure.toml"),
+            Self::Swe => include_str!("../../../taxonomy/swe.toml"),
+            Self::SweLiteral => include_str!("../../../taxonomy/swe-literal.toml"),
+            Self::Terminal => include_str!("../../../taxonomy/terminal.toml"),
+            Self::Failure => include_str!("../../../taxonomy/failure.toml"),
         };
-        let parse = || Arc::new(toml::from_str(text).expect("a valid built-in taxonomy"));
+        let parse = || Arc::new(file::parse(text, "").expect("a valid built-in taxonomy"));
         PARSED[self as usize].get_or_init(parse).clone()
     }
 }
@@ -121,7 +131,8 @@ impl Taxonomy {
         let text = std::fs::read_to_string(Path::new(name)).with_context(|| {
             format!("{name} is neither swe, swe-literal, terminal, failure nor a readable file")
         })?;
-        Ok(Arc::new(toml::from_str(&text).with_context(|| name.to_owned())?))
+        let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
+        Ok(Arc::new(file::parse(&text, &stem).map_err(|fault| fault.located(name, &text))?))
     }
 
     pub fn category(&self, index: u8) -> &Category {
@@ -145,13 +156,17 @@ impl Taxonomy {
     /// The category that takes one of the built-in labeller's symbols.
     pub fn taking(&self, builtin_symbol: &str) -> Option<u8> {
         self.builtin?;
-        let takes = |c: &Category| {
-            if c.from.is_empty() {
-                c.symbol == builtin_symbol
-            } else {
-                c.from.iter().any(|s| s == builtin_symbol)
-            }
-        };
-        self.categories.iter().position(takes).map(|index| index as u8)
+        let index = self.categories.iter().position(|category| category.takes(builtin_symbol))?;
+        Some(index as u8)
+    }
+}
+
+impl Category {
+    fn takes(&self, builtin_symbol: &str) -> bool {
+        if self.from.is_empty() {
+            self.symbol == builtin_symbol
+        } else {
+            self.from.iter().any(|symbol| symbol == builtin_symbol)
+        }
     }
 }

@@ -1,0 +1,168 @@
+//! Programs that read, search and compare, and the filters that can also edit in place.
+
+use super::{Command, sed_script, wrappers};
+use crate::effect::session::Session;
+use crate::effect::workspace::{Content, paths};
+use crate::effect::{Change, Deed};
+
+/// An `awk` program of this length computes more than it selects.
+const LONG_AWK: usize = 250;
+/// A longer listing may have been cut by the harness.
+const LONGEST_FULL_LISTING: usize = 6000;
+
+/// Looks at the files, and gives their content. With none, the command is glue on its input.
+pub fn consume(session: &mut Session, command: &Command, deed: Deed, files: &[&str]) -> Content {
+    let mut content = Content::Nothing;
+    for &path in files {
+        let part = if path == "-" || path == "$fifo" {
+            command.streams.input.clone()
+        } else {
+            match path.strip_prefix("/proc/") {
+                Some(entry) if entry.starts_with("net/") && session.serving => {
+                    session.note(Deed::Ping, path).doubt(0.7);
+                }
+                Some(_) => session.note(deed, path).doubt(0.55),
+                None => {
+                    session.look(deed, path).doubt(if command.streams.saved { 0.6 } else { 1.0 })
+                }
+            }
+            session.content_of(path)
+        };
+        content = content.followed_by(part);
+    }
+    if !files.is_empty() {
+        return content;
+    }
+    match command.streams.input {
+        Content::Copy { of, .. } if command.streams.from_file => _ = session.note_file(deed, of),
+        _ => _ = session.note(Deed::Chore, command.name),
+    }
+    command.streams.input.clone()
+}
+
+pub fn view(session: &mut Session, command: &Command) -> Content {
+    if command.name == "cat" {
+        let files: Vec<_> = command.operands("").collect();
+        if files.is_empty() && !command.has_input() {
+            session.terminal.start_typing();
+            return Content::Text("".into());
+        }
+        return consume(session, command, Deed::Read, &files);
+    }
+    consume(session, command, Deed::Read, &command.files()).filtered()
+}
+
+pub fn convert(session: &mut Session, command: &Command) -> Content {
+    let files = match command.name {
+        "tr" => Vec::new(),
+        "jq" | "yq" => command.operands("").skip(1).filter(|w| paths::is_plausible(w)).collect(),
+        _ => command.files(),
+    };
+    let content = consume(session, command, Deed::Read, &files).filtered();
+    if command.streams.saved && !matches!(content, Content::Text(_)) {
+        session.note(Deed::Analyse, command.name).doubt(0.55);
+    }
+    content
+}
+
+pub fn grep(session: &mut Session, command: &Command) -> Content {
+    const VALUED: &str = "-e -f -A -B -C -m -g -t --include --exclude --exclude-dir --glob --type";
+    let has_pattern = command.has("-e -f --regexp --files");
+    let mut files: Vec<_> = command.operands(VALUED).skip(usize::from(!has_pattern)).collect();
+    if files.is_empty() && !command.has_input() {
+        files.push(".");
+    }
+    consume(session, command, Deed::Search, &files).filtered()
+}
+
+pub fn sed(session: &mut Session, command: &Command) -> Content {
+    let mut scripts: Vec<_> = command.values("-e --expression -ne -Ee").collect();
+    let mut operands = command.operands("-e -f --expression -ne -Ee").filter(|w| !w.is_empty());
+    if scripts.is_empty() && !command.has("-f") {
+        scripts.extend(operands.next());
+    }
+    let mut changes = sed_script::changes(&scripts.join("\n"));
+    let files: Vec<_> = operands.collect();
+    if command.has_letter('i') || command.has("--in-place") {
+        return edit_in_place(session, &files, &changes);
+    }
+    if changes.is_empty() || command.has_letter('n') {
+        changes = vec![Change::Unknown];
+    }
+    consume(session, command, Deed::Read, &files).changed(&changes)
+}
+
+pub fn edit_in_place(session: &mut Session, files: &[&str], changes: &[Change]) -> Content {
+    for path in if files.is_empty() { &["$unnamed"] } else { files } {
+        if session.spend(changes.len() * Session::WORD_COST) {
+            session.modify(path, changes.to_vec());
+        }
+    }
+    Content::Nothing
+}
+
+pub fn awk(session: &mut Session, command: &Command) -> Content {
+    let mut operands = command.operands("-F -v -f -i");
+    let program = if command.has("-f") { None } else { operands.next() };
+    let files: Vec<_> = operands.filter(|word| !word.contains('=')).collect();
+    if command.value("-i") == Some("inplace") {
+        return edit_in_place(session, &files, &[]);
+    }
+    let has_data = command.has_input() || !files.is_empty();
+    if program.is_none_or(|text| text.len() > LONG_AWK) || !has_data {
+        session.note(Deed::Analyse, "awk").doubt(0.6);
+    }
+    consume(session, command, Deed::Read, &files).filtered()
+}
+
+pub fn list(session: &mut Session, command: &Command) {
+    let mut folders: Vec<_> = command.operands("-L -I -d").collect();
+    if folders.is_empty() {
+        folders.push(command.value("-d").unwrap_or("."));
+    }
+    let is_full = command.name == "ls"
+        && !(command.streams.piped || command.streams.saved || command.has_letter('d'));
+    for path in folders {
+        session.list(path, is_full);
+    }
+}
+
+impl Session<'_> {
+    /// Lists a file or folder. `is_full` says that the call's result names all that it holds.
+    pub fn list(&mut self, path: &str, is_full: bool) {
+        let folder = self.find(path);
+        self.note_file(Deed::List, folder);
+        self.files[folder].visits += 1;
+        if is_full && !self.failed && (1..LONGEST_FULL_LISTING).contains(&self.result.len()) {
+            self.files[folder].listing.get_or_insert((self.call, self.result));
+        }
+    }
+}
+
+pub fn find(session: &mut Session, command: &Command) -> Content {
+    let is_folder = |word: &&str| command.name == "find" && !word.starts_with(['-', '(', '!']);
+    let folder = command.words().next().filter(is_folder).unwrap_or(".");
+    let found = format!("{folder}/$found");
+    let Some(start) = command.words().position(|word| matches!(word, "-exec" | "-execdir")) else {
+        if command.has("-delete") {
+            session.delete(&found);
+        } else {
+            session.list(folder, false);
+        }
+        return Content::Output;
+    };
+    let words = &command.args[start + 1..];
+    let end = words.iter().position(|word| word == ";" || word == "+").unwrap_or(words.len());
+    wrappers::for_found_files(session, &words[..end], "{}", &found)
+}
+
+pub fn compare(session: &mut Session, command: &Command) -> Content {
+    let files = command.files();
+    if files.is_empty() {
+        session.note(Deed::Compare, command.name);
+    }
+    for path in files {
+        session.look(Deed::Compare, path);
+    }
+    if command.name == "diff" { Content::Diff } else { Content::Output }
+}

@@ -1,0 +1,100 @@
+//! Code in languages that are not parsed: JavaScript, R, SQL, and editors' and debuggers' commands.
+
+use super::Command;
+use crate::effect::Deed;
+use crate::effect::keys::Foreground;
+use crate::effect::session::Session;
+use crate::effect::words::among;
+use crate::effect::workspace::{Birth, paths};
+
+/// Calls that give away what a snippet is for.
+const TELLTALES: [(Deed, &str); 2] = [
+    (Deed::Install, "install.packages( install_version( install_github( Pkg.add("),
+    (Deed::Probe, "installed.packages( packageVersion( requireNamespace( process.version"),
+];
+const READERS: &str = "readFileSync( File.read( file_get_contents(";
+const WRITERS: &str = "writeFileSync( File.write( file_put_contents(";
+
+fn calls_any(code: &str, calls: &str) -> bool {
+    calls.split(' ').any(|call| code.contains(call))
+}
+
+/// An inline program.
+pub fn foreign(session: &mut Session, language: &str, code: &str) {
+    let told = TELLTALES.iter().find(|(_, calls)| calls_any(code, calls));
+    let name = format!("a {language} snippet");
+    match told {
+        Some(&(deed, _)) => session.note(deed, &name).doubt(0.9),
+        None => session.note(Deed::Run, &name).doubt(0.8),
+    }
+    follow_rewrite(session, code);
+}
+
+/// Notes the edit of a program that reads the one file that it names, and writes it back.
+pub fn follow_rewrite(session: &mut Session, code: &str) {
+    if !session.spend(code.len()) || !calls_any(code, WRITERS) || !calls_any(code, READERS) {
+        return;
+    }
+    let quoted = code.split(['\'', '"']).skip(1).step_by(2);
+    let mut files = quoted.filter(|text| paths::is_plausible(text) && !text.contains(' '));
+    if let Some(path) = files.find(|text| !paths::extension(text).is_empty()) {
+        let first = session.events.len();
+        session.modify(path, Vec::new());
+        session.doubt_since(first, 0.7);
+    }
+}
+
+/// Whether the statements only look at a database, or work on it.
+pub fn query_deed(sql: &str) -> Deed {
+    const WRITES: &str = "insert update delete create drop alter replace import set grant vacuum";
+    let statements = sql.split([';', '\n']);
+    let mut verbs = statements.filter_map(|text| text.split_whitespace().next());
+    let writes = verbs.any(|verb| among(&verb.trim_start_matches('.').to_lowercase(), WRITES));
+    if writes { Deed::Run } else { Deed::Read }
+}
+
+pub fn database(session: &mut Session, command: &Command) {
+    let embedded = among(command.name, "sqlite duckdb");
+    let mut operands = command.operands("-U -d -h -u -p -cmd -separator");
+    let database = if embedded { operands.next() } else { None };
+    let mut sql = operands.collect::<Vec<_>>().join("\n");
+    sql.extend(session.text_of(&command.streams.input).as_deref());
+    if sql.is_empty() && !command.has_input() {
+        return session.enter(Foreground::Database, command.name);
+    }
+    let event = match (query_deed(&sql), database) {
+        _ if command.streams.from_file || database == Some(":memory:") => {
+            session.note(Deed::Run, command.name)
+        }
+        (Deed::Read, Some(path)) => session.look(Deed::Load, path),
+        (Deed::Read, None) => session.note(Deed::Load, command.name),
+        (deed, _) => session.note(deed, command.name),
+    };
+    event.doubt(0.8);
+}
+
+pub fn editor(session: &mut Session, command: &Command) {
+    let mut operands = command.operands("-c -S -u -Nu").filter(|word| !word.starts_with('+'));
+    let path = operands.next().unwrap_or("$unnamed");
+    if command.has("-S") {
+        session.note(Deed::Run, command.name).doubt(0.75);
+    } else if command.has("-c") || command.has_input() {
+        session.modify(path, Vec::new());
+    } else {
+        let file = session.find(path);
+        let is_new = session.files[file].birth == Birth::Unknown;
+        session.note_file(if is_new { Deed::Create } else { Deed::Modify }, file).doubt(0.5);
+        session.terminal.foreground = Foreground::Editor { path: path.to_owned(), is_new };
+    }
+}
+
+pub fn debugger(session: &mut Session, command: &Command) {
+    let runs = command
+        .values("-ex -o")
+        .any(|text| among(text.split(' ').next().unwrap_or(""), "run r start"));
+    if command.has("-batch --batch -c -qc") {
+        session.note(if runs { Deed::Run } else { Deed::Load }, command.name).doubt(0.7);
+    } else {
+        session.enter(Foreground::Interpreter, command.name);
+    }
+}

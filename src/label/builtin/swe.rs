@@ -1,0 +1,170 @@
+//! The purpose of each turn of a run that fixes an issue.
+
+use rustc_hash::FxHashSet;
+
+use super::Verdict;
+use crate::effect::{Deed, Effect, FileRole, Nature, Owner, Trace, TurnEffects, paths};
+
+const ORDER: [&str; 5] = ["F", "V", "R", "L", "O"];
+
+/// A symbol, how sure it is given the effect, and a remark for the reason.
+type Ruling = (&'static str, f32, &'static str);
+
+/// `literal` keeps the agent's own scripts R after a fix.
+pub fn label(trace: &Trace, literal: bool) -> Vec<Verdict<'_>> {
+    let mut progress = Progress { literal, ..Progress::default() };
+    let mut verdicts: Vec<_> = trace.turns.iter().map(|turn| progress.turn(turn)).collect();
+    for (index, turn) in trace.turns.iter().enumerate().skip(1) {
+        let does = |index: usize, deed| {
+            trace.turns.get(index).is_some_and(|t| effects(t).any(|e| e.deed == deed))
+        };
+        let only_lists = effects(turn)
+            .all(|e| matches!(e.deed, Deed::List | Deed::Delete | Deed::Navigate | Deed::Chore));
+        let after_tidying = does(index, Deed::Delete) || does(index - 1, Deed::Delete);
+        if verdicts[index].symbol == "L"
+            && only_lists
+            && after_tidying
+            && does(index + 1, Deed::Submit)
+        {
+            verdicts[index] = Verdict {
+                symbol: "O",
+                confidence: 0.55,
+                remark: " after tidying up",
+                ..verdicts[index]
+            };
+        }
+    }
+    verdicts
+}
+
+fn effects(turn: &TurnEffects) -> impl Iterator<Item = &Effect> + Clone {
+    turn.actions.iter().flat_map(|action| &action.effects).chain(&turn.attempts)
+}
+
+/// How far the run has come.
+#[derive(Default)]
+struct Progress<'a> {
+    literal: bool,
+    /// Once there has been a Fix, how sure the surest is.
+    fixed: Option<f32>,
+    /// The source files to which debug prints were added.
+    instrumented: FxHashSet<&'a str>,
+}
+
+impl<'a> Progress<'a> {
+    fn turn(&mut self, turn: &'a TurnEffects) -> Verdict<'a> {
+        let count = |deed| effects(turn).filter(|effect| effect.deed == deed).count();
+        let submits = count(Deed::Submit) > 0;
+        // Shelving a fix and bringing it back, to test the code as it was, changes nothing.
+        let shelves_briefly = count(Deed::Stash) > 1;
+        let counts = |effect: &&Effect| match effect.deed {
+            Deed::Stash => !shelves_briefly,
+            Deed::Review | Deed::Read | Deed::List | Deed::Search | Deed::History => !submits,
+            _ => true,
+        };
+        let verdicts =
+            effects(turn).filter(counts).map(|effect| Verdict::of(effect, self.rule(effect)));
+        let Some(verdict) = Verdict::first(verdicts, &ORDER) else {
+            return Verdict::without_effect("O", 0.9, "makes no call");
+        };
+        if verdict.symbol == "F" {
+            self.fixed = Some(self.fixed.unwrap_or(0.0).max(verdict.confidence));
+        }
+        let prints = effects(turn).filter(|effect| effect.nature == Nature::AddsPrints);
+        self.instrumented.extend(prints.map(|effect| &*effect.subject));
+        verdict
+    }
+
+    fn rule(&self, effect: &Effect) -> Ruling {
+        let role = effect.role.map(|(role, _)| role);
+        let is_own = matches!(effect.owner, Owner::Authored | Owner::Output);
+        match effect.deed {
+            Deed::Create
+            | Deed::Modify
+            | Deed::Prepare
+            | Deed::Fill
+            | Deed::Delete
+            | Deed::Revert => self.change(effect),
+            Deed::Stash if self.fixed.is_some() => ("F", 0.55, ""),
+            Deed::Test | Deed::Lint | Deed::Build if is_own && role == Some(FileRole::Scratch) => {
+                self.experiment(0.9)
+            }
+            Deed::Test if is_own => self.in_suite(0.9),
+            Deed::Test if self.fixed.is_none() && effect.owner != Owner::Given => {
+                self.in_suite(0.6)
+            }
+            Deed::Test | Deed::Lint => ("V", if self.fixed.is_some() { 1.0 } else { 0.9 }, ""),
+            // Building Python's extensions is set-up. For other languages it is the compile check.
+            Deed::Build
+                if self.fixed.is_some()
+                    && !matches!(&*effect.subject, "setup.py" | "build" | "cmake") =>
+            {
+                ("V", 0.6, ", to check its fix")
+            }
+            Deed::Build => ("O", 0.75, ""),
+            Deed::Run if role == Some(FileRole::Test) => self.in_suite(1.0),
+            Deed::Run | Deed::Check | Deed::Import | Deed::Load | Deed::Ping => {
+                self.experiment(1.0)
+            }
+            Deed::Review | Deed::Compare | Deed::Read if self.reviews(effect) => {
+                ("V", if effect.deed == Deed::Review { 0.95 } else { 0.7 }, "")
+            }
+            Deed::List if effect.owner == Owner::Patch => ("O", 0.6, ""),
+            Deed::Review | Deed::Compare | Deed::Analyse | Deed::Introspect => ("L", 0.75, ""),
+            Deed::Read | Deed::Search | Deed::List if effect.owner == Owner::Appeared => {
+                ("L", 0.85, "")
+            }
+            Deed::Read | Deed::Search | Deed::List | Deed::History | Deed::ShowCommit => {
+                ("L", 1.0, "")
+            }
+            Deed::Browse | Deed::WebSearch => ("L", 0.9, ""),
+            Deed::Manual | Deed::MakeFolder => ("O", 0.6, ""),
+            Deed::Unknown => ("O", 0.3, ""),
+            Deed::Submit | Deed::Install | Deed::Plan => ("O", 1.0, ""),
+            Deed::Probe
+            | Deed::Stash
+            | Deed::Serve
+            | Deed::Navigate
+            | Deed::Chore
+            | Deed::Wait
+            | Deed::Delegate => ("O", 0.9, ""),
+        }
+    }
+
+    fn reviews(&self, effect: &Effect) -> bool {
+        self.fixed.is_some() && (effect.deed != Deed::Read || effect.owner == Owner::Patch)
+    }
+
+    /// The ruling on writing, deleting or restoring a file.
+    fn change(&self, effect: &Effect) -> Ruling {
+        let (role, sure) = effect.role.unwrap_or((FileRole::Scratch, 0.5));
+        let writes = matches!(effect.deed, Deed::Create | Deed::Modify);
+        let is_debugging = effect.nature == Nature::AddsPrints
+            || (effect.nature == Nature::TakesBack && self.instrumented.contains(&*effect.subject));
+        let is_prose = matches!(paths::extension(&effect.subject), "md" | "patch" | "diff");
+        match role {
+            FileRole::Source if self.fixed.is_some() => ("F", sure, ""),
+            FileRole::Source if is_debugging => ("R", 0.7, ": debug prints, before any fix"),
+            FileRole::Source if effect.deed == Deed::Revert => ("O", 0.5, ", before any fix"),
+            FileRole::Source => ("F", sure, ""),
+            FileRole::Test if writes => self.in_suite(1.0),
+            FileRole::Test if effect.deed == Deed::Revert => ("O", 0.5, ", a test"),
+            FileRole::Scratch if writes && is_prose => ("O", 0.6, ", a note"),
+            FileRole::Scratch if writes => self.experiment(sure),
+            FileRole::Test | FileRole::Scratch => ("O", 0.95, ""),
+        }
+    }
+
+    /// Work on the agent's own scripts and snippets.
+    fn experiment(&self, confidence: f32) -> Ruling {
+        if self.literal { ("R", confidence, "") } else { self.in_suite(confidence) }
+    }
+
+    /// Work on the agent's tests, which is Reproduce until the first Fix and Verify after it.
+    fn in_suite(&self, confidence: f32) -> Ruling {
+        match self.fixed {
+            Some(sure) => ("V", confidence * sure.sqrt(), ", after a fix"),
+            None => ("R", confidence * 0.95, ", before any fix"),
+        }
+    }
+}

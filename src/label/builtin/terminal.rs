@@ -1,0 +1,99 @@
+//! The purpose of each action of a terminal task.
+
+use super::Verdict;
+use crate::effect::{ActionEffects, Deed, Effect, Owner, Trace};
+use crate::run::Run;
+
+/// C and M rank alike in the codebook. An action that does both is mostly about its new file.
+const ORDER: [&str; 10] = ["C", "M", "T", "X", "E", "V", "I", "S", "G", "N"];
+
+/// Looking at a changed file within this many actions is checking the change.
+const JUST_CHANGED: usize = 2;
+
+/// What surrounds an action.
+#[derive(Clone, Copy)]
+struct Setting {
+    /// The agent says that it is checking its work.
+    says_checking: bool,
+    /// The work is done: only looks follow, and then the agent declares the task complete.
+    closing: bool,
+}
+
+pub fn label<'a>(run: &Run, trace: &'a Trace) -> Vec<Verdict<'a>> {
+    let actions: Vec<_> = trace.turns.iter().flat_map(|turn| &turn.actions).collect();
+    let works = |action: &&ActionEffects| action.effects.iter().any(is_work);
+    let first_work = actions.iter().position(works).unwrap_or(actions.len());
+    let submits =
+        actions.last().is_some_and(|last| last.effects.iter().any(|e| e.deed == Deed::Submit));
+    let ends = submits || run.turns.last().is_some_and(|turn| turn.actions.is_empty());
+    let last_work = actions.iter().rposition(works).filter(|_| ends).unwrap_or(actions.len());
+    let verdicts = run.actions().zip(&actions).enumerate().map(|(index, ((turn, _), action))| {
+        let says_checking = index > first_work && says_checking(&run.turns[turn].thought);
+        let setting = Setting { says_checking, closing: index > last_work };
+        let verdicts = action.effects.iter().filter(|effect| !effect.indirect);
+        let verdicts = verdicts.map(|effect| Verdict::of(effect, rule(effect, setting)));
+        Verdict::first(verdicts, &ORDER).unwrap_or(Verdict::without_effect(
+            "G",
+            0.7,
+            "does nothing",
+        ))
+    });
+    verdicts.collect()
+}
+
+fn is_work(effect: &Effect) -> bool {
+    use Deed::{Analyse, Build, Create, Install, Modify, Run, Serve};
+    matches!(effect.deed, Create | Modify | Install | Build | Serve | Run | Analyse)
+}
+
+/// Whether the last sentence or two before a call speak of checking.
+fn says_checking(thought: &str) -> bool {
+    const WORDS: [&str; 4] = ["erify", "onfirm", "ouble-check", "final check"];
+    let thought = thought.trim_end();
+    let ending = &thought[thought.floor_char_boundary(thought.len().saturating_sub(160))..];
+    WORDS.iter().any(|word| ending.contains(word))
+}
+
+/// A symbol, how sure it is given the effect, and a remark for the reason.
+fn rule(effect: &Effect, setting: Setting) -> (&'static str, f32, &'static str) {
+    let look = |symbol, confidence: f32| match effect.owner {
+        Owner::Authored => ("V", 0.95, ", which it wrote"),
+        Owner::Output | Owner::Patch => ("V", 0.85, ", its own output"),
+        Owner::Appeared => ("V", if symbol == "S" { 0.6 } else { 0.75 }, ", which its work made"),
+        Owner::Changed(age) if age <= JUST_CHANGED || setting.says_checking => {
+            ("V", 0.7, ", which it changed")
+        }
+        _ if setting.closing => ("V", 0.65, ", as a last check"),
+        _ if setting.says_checking => (symbol, 0.55, ""),
+        Owner::Changed(_) => (symbol, 0.55, ""),
+        Owner::Given => (symbol, confidence, ""),
+    };
+    let plain = |symbol, confidence| (symbol, confidence, "");
+    match effect.deed {
+        Deed::Create => plain("C", 1.0),
+        Deed::Modify => plain("M", 1.0),
+        Deed::Test if effect.owner == Owner::Authored => plain("T", 0.6),
+        Deed::Test => plain("T", 1.0),
+        Deed::Run | Deed::Analyse => plain("X", if setting.says_checking { 0.8 } else { 1.0 }),
+        Deed::Install | Deed::Build | Deed::Serve => plain("E", 0.97),
+        Deed::Check | Deed::Ping => plain("V", 1.0),
+        Deed::Lint | Deed::Review => plain("V", 0.75),
+        Deed::Compare => plain("V", if effect.owner == Owner::Given { 0.65 } else { 1.0 }),
+        Deed::Read | Deed::Load => look("I", 1.0),
+        Deed::Search | Deed::List | Deed::Probe | Deed::Import => look("S", 0.95),
+        Deed::Manual | Deed::Introspect | Deed::Browse | Deed::ShowCommit => plain("I", 0.95),
+        Deed::WebSearch => plain("S", 1.0),
+        Deed::Navigate => plain("N", 1.0),
+        Deed::Submit | Deed::Plan | Deed::Wait => plain("G", 1.0),
+        Deed::Unknown => plain("G", 0.3),
+        Deed::History
+        | Deed::Prepare
+        | Deed::Fill
+        | Deed::Delete
+        | Deed::Revert
+        | Deed::Stash
+        | Deed::MakeFolder
+        | Deed::Chore
+        | Deed::Delegate => plain("G", 0.85),
+    }
+}
