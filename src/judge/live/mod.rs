@@ -1,0 +1,148 @@
+//! Sending requests one by one, and storing each reply as it arrives.
+
+mod pulse;
+mod throttle;
+
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
+
+use pulse::Pulse;
+use throttle::Throttle;
+
+use super::provider::{
+    Backoff, Ending, Fault, Form, Http, Reply, Response, Trouble, notice_cut_prompt,
+};
+use super::{Desk, Judge, Request, Unanswered, lock};
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
+/// An address at which nothing has ever answered is more likely mistyped than down for a moment.
+const FIRST_CONNECTION_TRIES: u32 = 3;
+
+pub struct Live<'a> {
+    judge: &'a Judge,
+    timeout: Option<Duration>,
+    /// Made for the first request, so that a job which the store can answer needs no key.
+    http: OnceLock<Result<Arc<Http>, Fault>>,
+    form: Mutex<Form>,
+    throttle: Throttle,
+    pulse: Pulse,
+}
+
+impl<'a> Live<'a> {
+    /// With a `timeout` of the user's, a silent server is waited for that long and not probed.
+    pub fn new(judge: &'a Judge, concurrency: usize, timeout: Option<Duration>) -> Self {
+        Self {
+            judge,
+            timeout,
+            http: OnceLock::new(),
+            form: Mutex::new(Form::new(&judge.endpoint, &judge.settings)),
+            throttle: Throttle::new(concurrency),
+            pulse: Pulse::new(timeout.is_none()),
+        }
+    }
+
+    fn send_until_answered(&self, request: &Request) -> Result<Reply, Unanswered> {
+        let halt = &self.judge.halt;
+        let (mut backoff, mut answered) = (Backoff::default(), self.throttle.answered());
+        loop {
+            // Held until the outcome has been acted on, so that no request slips out before a stop.
+            let slot = self.throttle.enter(halt)?;
+            let mut form = *lock(&self.form);
+            let Response { usage, outcome } = self.send_once(request, form)?;
+            let complaint = match &outcome {
+                Ok(reply) => (reply.ending == Ending::TooLong).then_some(&reply.text),
+                Err(fault) => matches!(fault.trouble, Trouble::Rejected | Trouble::Fatal)
+                    .then_some(&fault.message),
+            };
+            if let Some(complaint) = complaint.filter(|complaint| form.adapt(complaint)) {
+                lock(&self.form).adapt(complaint);
+                continue;
+            }
+            slot.record(outcome.as_ref().err());
+            let fault = match outcome {
+                Ok(reply) => {
+                    if let Err(error) =
+                        self.judge.store.put(request.key, self.judge.name(), &reply, &usage)
+                    {
+                        self.judge.store_failed(error);
+                    }
+                    return Ok(reply);
+                }
+                Err(fault) => fault,
+            };
+            // While others get through, a rate limit is a queue and not a failure.
+            if fault.trouble == Trouble::RateLimit && self.throttle.answered() > answered {
+                (backoff, answered) = (Backoff::default(), self.throttle.answered());
+            }
+            let never_reached =
+                fault.trouble == Trouble::Unreachable && self.throttle.answered() == 0;
+            match backoff.after(&fault) {
+                Some(wait) if fault.trouble == Trouble::RateLimit => self.throttle.pause(wait),
+                Some(wait) if !never_reached || backoff.failures() < FIRST_CONNECTION_TRIES => {
+                    drop(slot);
+                    halt.sleep(wait)?;
+                }
+                _ => return Err(self.give_up(&fault, self.throttle.answered() == answered)),
+            }
+        }
+    }
+
+    fn send_once(&self, request: &Request, form: Form) -> Result<Response, Unanswered> {
+        let Judge { account, endpoint, halt, .. } = self.judge;
+        let timeout = self.timeout.unwrap_or(DEFAULT_TIMEOUT);
+        let http = self.http.get_or_init(|| Http::new(self.judge, timeout).map(Arc::new));
+        let http = http.as_ref().map_err(|fault| halt.stop(&fault.message))?;
+        let post = http.post(Form::path(endpoint)).json(&form.body(self.judge, request));
+
+        let worst = account.worst_case(request, form.output_limit);
+        if !account.hold(worst) {
+            return Err(halt.stop(account.refusal(worst)));
+        }
+        let response = halt.check().map(|()| {
+            let raw = self.pulse.send(http, post);
+            let mut response = raw.map_or_else(Response::from, |raw| http.interpret(&raw));
+            notice_cut_prompt(endpoint, request, &mut response);
+            self.judge.charge(&mut response, worst);
+            response
+        });
+        account.release(worst);
+        if self.pulse.is_dead() {
+            halt.stop(format!(
+                "{} takes connections but answers nothing. If it is only slow, give --request-timeout",
+                endpoint.address()
+            ));
+        }
+        response
+    }
+
+    /// Fails one request, or stops the job if the trouble is not that request's alone.
+    /// `alone` says that nothing else has been answered since it was first tried.
+    fn give_up(&self, fault: &Fault, alone: bool) -> Unanswered {
+        let message = match fault.hint.filter(|hint| hint.as_secs() > 60) {
+            Some(hint) => {
+                format!("{}. The server asks to wait {} s", fault.message, hint.as_secs())
+            }
+            None => fault.message.clone(),
+        };
+        let stops = match fault.trouble {
+            Trouble::Fatal => true,
+            Trouble::Rejected => false,
+            Trouble::Unreachable | Trouble::RateLimit | Trouble::TimedOut => alone,
+            Trouble::Server | Trouble::Lost => alone && self.throttle.count_given_up() > 1,
+        };
+        if stops { self.judge.halt.stop(message) } else { Unanswered::Failed(message.into()) }
+    }
+}
+
+impl Desk for Live<'_> {
+    fn ask(&self, request: &Request, stored: usize) -> Result<Reply, Unanswered> {
+        let judge = self.judge;
+        judge.halt.check()?;
+        let claim = judge.store.claim(&request.key.to_hex());
+        let _claim = claim.map_err(|error| judge.store_failed(error))?;
+        if judge.is_queued(request)? {
+            return Err(judge.halt.stop("this job waits in a batch: give --batch to pick it up"));
+        }
+        judge.newer_reply(request, stored)?.map_or_else(|| self.send_until_answered(request), Ok)
+    }
+}

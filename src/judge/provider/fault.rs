@@ -1,0 +1,136 @@
+//! What a provider's error means, and how long to wait before trying again.
+
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::{Ending, Reply};
+use crate::text::{mask, one_line};
+
+#[derive(Debug, Clone)]
+pub struct Fault {
+    pub trouble: Trouble,
+    pub message: String,
+    /// How long the server asks us to wait.
+    pub hint: Option<Duration>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Trouble {
+    RateLimit,
+    /// The server failed, and did no work.
+    Server,
+    Unreachable,
+    /// The request was sent and its answer lost, so it may be billed.
+    Lost,
+    TimedOut,
+    /// This request is no good, though others may be.
+    Rejected,
+    /// No request will succeed until the user has acted.
+    Fatal,
+}
+
+impl Fault {
+    pub fn new(trouble: Trouble, message: impl AsRef<str>) -> Self {
+        Self { trouble, message: one_line(&mask(message.as_ref()), 400), hint: None }
+    }
+}
+
+const OUT_OF_MONEY: [&str; 7] = [
+    "insufficient_quota",
+    "credit_balance",
+    "credit balance",
+    "spend_limit",
+    "usage_limit_exceeded",
+    "usage limits",
+    "billing_error",
+];
+const TOO_LONG: [&str; 9] = [
+    "context_length_exceeded",
+    "context length",
+    "context size",
+    "context window",
+    "input tokens exceed the configured limit",
+    "request too large",
+    "request_too_large",
+    "prompt is too long",
+    "exceeds the maximum number of tokens",
+];
+const FILTERED: [&str; 3] = ["content_filter", "moderation", "flagged"];
+const BAD_KEY: [&str; 3] = ["authentication_error", "api key not valid", "valid api key"];
+/// Settings that a model may reject, each with the option that sends it.
+const SETTINGS: [(&str, &str); 5] = [
+    ("temperature", "--temperature"),
+    ("effort", "--effort"),
+    ("thinking", "--effort"),
+    ("max_tokens", "--max-output-tokens"),
+    ("max_completion_tokens", "--max-output-tokens"),
+];
+
+/// Goes by the error's words before its status: a 429 can be a rate limit, an empty account or a
+/// prompt that is too long, and each calls for something else.
+pub fn classify(status: u16, error: &Value) -> Result<Reply, Fault> {
+    let words = error.to_string().to_lowercase();
+    let says = |phrases: &[&str]| phrases.iter().any(|phrase| words.contains(phrase));
+    let said =
+        error["message"].as_str().or(error.as_str()).map_or(error.to_string(), str::to_owned);
+    // An error inside a 200 has its real status as its code.
+    let inner = error["code"].as_u64().and_then(|code| u16::try_from(code).ok());
+    let code = if status == 200 { inner.unwrap_or(500) } else { status };
+    let message = format!("HTTP {code}: {said}");
+    let fault = |trouble, message: &str| Err(Fault::new(trouble, message));
+    let reply = |ending| Ok(Reply { ending, text: mask(&said).into_owned(), model: None });
+    match code {
+        _ if code == 402 || says(&OUT_OF_MONEY) => {
+            fault(Trouble::Fatal, &format!("the account's quota or credit is spent ({message})"))
+        }
+        _ if code == 413 || says(&TOO_LONG) => reply(Ending::TooLong),
+        400 | 403 if says(&FILTERED) => reply(Ending::Refused),
+        _ if code == 401 || code == 403 || says(&BAD_KEY) => {
+            fault(Trouble::Fatal, &format!("the key was not accepted ({message})"))
+        }
+        429 => fault(Trouble::RateLimit, &message),
+        408 | 409 | 500.. if status == 200 => fault(Trouble::Lost, &message),
+        408 | 409 | 500.. => fault(Trouble::Server, &message),
+        400 | 422 => match SETTINGS.iter().find(|(field, _)| words.contains(field)) {
+            Some((_, option)) => {
+                fault(Trouble::Fatal, &format!("the model rejects {option} as it is ({message})"))
+            }
+            None => fault(Trouble::Rejected, &message),
+        },
+        _ => fault(Trouble::Fatal, &format!("check the model's name and the address ({message})")),
+    }
+}
+
+/// The waits between the tries of one request. They add up to 24 s for a failing server, so that a
+/// dead one is known within a minute, and to 2 minutes for a rate limit, which may last one.
+#[derive(Default)]
+pub struct Backoff {
+    failures: u32,
+    timeouts: u32,
+}
+
+/// A server that asks for a longer wait is closed for the day.
+const LONGEST_HINT: Duration = Duration::from_secs(120);
+
+impl Backoff {
+    /// How long to wait after this fault, or `None` to give up.
+    pub fn after(&mut self, fault: &Fault) -> Option<Duration> {
+        self.failures += 1;
+        self.timeouts += u32::from(fault.trouble == Trouble::TimedOut);
+        let (tries, longest) = match fault.trouble {
+            Trouble::Fatal | Trouble::Rejected => return None,
+            Trouble::RateLimit => (10, 30.0),
+            _ => (7, 8.0),
+        };
+        if self.failures >= tries || self.timeouts > 1 || fault.hint > Some(LONGEST_HINT) {
+            return None;
+        }
+        let seconds = (0.25 * f64::from(1 << self.failures)).min(longest);
+        Some(fault.hint.unwrap_or(Duration::from_secs_f64(seconds * (1.0 - fastrand::f64() / 4.0))))
+    }
+
+    pub fn failures(&self) -> u32 {
+        self.failures
+    }
+}

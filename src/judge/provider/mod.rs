@@ -1,0 +1,15 @@
+//! The providers' APIs: where a request goes, what it looks like, and what came back.
+
+mod body;
+mod cut;
+mod endpoint;
+mod fault;
+mod http;
+mod reply;
+
+pub use body::Form;
+pub use cut::notice_cut_prompt;
+pub use endpoint::{Choice, Endpoint, Provider};
+pub use fault::{Backoff, Fault, Trouble};
+pub use http::{Http, Raw};
+pub use reply::{Ending, Reply, Response};

@@ -1,0 +1,262 @@
+//! Servers that fail, and answers that cannot be trusted.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::mock::{Mock, Play};
+use super::{ANTHROPIC, COMPATIBLE, OPENAI, label, study, symbols};
+
+fn error(status: u16, fields: Value) -> Play {
+    Play::Error(status, json!({"error": fields}))
+}
+
+fn rate_limit() -> Value {
+    json!({"error": {"code": "rate_limit_exceeded", "message": "Rate limit reached"}})
+}
+
+#[test]
+fn passing_faults_are_tried_again() {
+    let failed_choice =
+        json!({"choices": [{"finish_reason": "error", "error": {"code": 502, "message": "gone"}}]});
+    for (judge, fault) in [
+        (OPENAI, Play::Error(429, rate_limit())),
+        (OPENAI, error(503, json!({"code": "server_is_overloaded"}))),
+        (OPENAI, Play::Drop),
+        (OPENAI, Play::WithHeader(400, json!({}), "x-should-retry", "true".into())),
+        (ANTHROPIC, error(529, json!({"type": "overloaded_error"}))),
+        (ANTHROPIC, Play::Ending("schema_enforcement_failed")),
+        (COMPATIBLE, error(200, json!({"code": 502, "message": "Provider returned error"}))),
+        (COMPATIBLE, Play::Error(200, failed_choice)),
+        (
+            COMPATIBLE,
+            Play::Error(429, json!([{"error": {"code": 429, "status": "RESOURCE_EXHAUSTED"}}])),
+        ),
+        (COMPATIBLE, Play::Error(502, "<html>Bad Gateway</html>".into())),
+    ] {
+        let mock = Mock::first([fault]);
+        assert_eq!(symbols(&label(&study(1, 2), &mock, judge).exits(0)), "LR");
+        assert_eq!(mock.asked(), [[1, 2], [1, 2]]);
+    }
+}
+
+#[test]
+fn lasting_faults_stop_the_job_at_once_with_their_cause() {
+    let spend_limit = json!({"type": "rate_limit_error", "details": {"error_code": "enforced_spend_limit_reached"}});
+    let own_limit = json!({"type": "invalid_request_error", "message": "You have reached your specified API usage limits."});
+    let bad_key = json!([{"error": {"code": 400, "message": "API key not valid. Please pass a valid API key."}}]);
+    for (judge, fault, cause) in [
+        (
+            OPENAI,
+            error(429, json!({"type": "insufficient_quota", "message": "Pay up"})),
+            "is spent (HTTP 429: Pay up)",
+        ),
+        (
+            OPENAI,
+            error(404, json!({"code": "model_not_found", "message": "No such model"})),
+            "No such model",
+        ),
+        (
+            OPENAI,
+            Play::WithHeader(429, rate_limit(), "retry-after", "86400".into()),
+            "asks to wait 86400 s",
+        ),
+        (ANTHROPIC, error(402, json!({"type": "billing_error"})), "is spent"),
+        (ANTHROPIC, error(429, spend_limit), "is spent"),
+        (ANTHROPIC, error(400, own_limit), "is spent"),
+        (COMPATIBLE, Play::Error(400, bad_key), "the key was not accepted"),
+    ] {
+        let mock = Mock::new(move |_| fault.clone());
+        let finished = label(&study(20, 1), &mock, judge).exits(2).says(cause);
+        assert_eq!((mock.calls().len(), &*finished.stdout), (1, ""), "{cause}");
+    }
+}
+
+#[test]
+fn what_was_labelled_before_a_stop_is_written() {
+    let mock = Mock::first([Play::Labels, error(429, json!({"type": "insufficient_quota"}))]);
+    let finished = label(&study(3, 2), &mock, "openai/gpt-5.5 --concurrency 1").exits(1);
+    assert_eq!(symbols(&finished.says("stopped with no label for 4 units")), "LR----");
+}
+
+#[test]
+fn a_server_that_only_fails_stops_the_job_after_a_few_tries() {
+    let mock = Mock::new(|_| error(500, json!({"message": "CUDA out of memory"})));
+    label(&study(30, 1), &mock, "compatible/local --concurrency 1")
+        .exits(2)
+        .says("CUDA out of memory");
+    assert_eq!(mock.calls().len(), 14);
+}
+
+#[test]
+fn a_closed_port_stops_the_job() {
+    // The port stays ours while nothing listens on it: it is the near end of a connection.
+    let mock = Mock::sound();
+    let held = std::net::TcpStream::connect(mock.url.trim_start_matches("http://")).unwrap();
+    let url = format!("http://{}", held.local_addr().unwrap());
+    let finished = study(5, 1).run(&["label", "job", "--judge", COMPATIBLE, "--base-url", &url]);
+    finished.exits(2).says(&format!("cannot reach {url}/v1"));
+}
+
+#[test]
+fn a_request_that_times_out_twice_stops_the_job() {
+    let mock = Mock::new(|_| Play::Hang);
+    let finished =
+        label(&study(3, 1), &mock, "compatible/local --request-timeout 0.2 --concurrency 1");
+    finished.exits(2).says("no answer from").says("No usage figures came for 2 requests");
+}
+
+#[test]
+#[ignore = "needs 45 seconds"]
+fn a_server_that_has_hung_stops_the_job() {
+    let finished =
+        study(5, 1).run(&["label", "job", "--judge", COMPATIBLE, "--base-url", &Mock::silent()]);
+    finished.exits(2).says("takes connections but answers nothing");
+}
+
+#[test]
+fn the_servers_hint_is_heeded() {
+    let mock = Mock::first([Play::WithHeader(429, rate_limit(), "retry-after", "0.7".into())]);
+    label(&study(3, 1), &mock, OPENAI).exits(0);
+    assert!(mock.calls()[1].time - mock.calls()[0].time >= Duration::from_millis(700));
+}
+
+#[test]
+fn concurrency_backs_off_to_what_the_server_takes() {
+    let in_flight = Arc::new(AtomicUsize::new(0));
+    let mock = Mock::new(move |_| {
+        let is_admitted =
+            in_flight.fetch_update(SeqCst, SeqCst, |now| (now < 2).then_some(now + 1)).is_ok();
+        if !is_admitted {
+            return Play::Error(429, rate_limit());
+        }
+        std::thread::sleep(Duration::from_millis(20));
+        in_flight.fetch_sub(1, SeqCst);
+        Play::Labels
+    });
+    assert_eq!(
+        symbols(&label(&study(40, 1), &mock, "openai/gpt-5.5 --concurrency 32").exits(0)),
+        "L".repeat(40)
+    );
+    assert!(mock.calls().len() < 40 * 4, "{} requests", mock.calls().len());
+}
+
+#[test]
+fn a_window_that_is_too_long_or_cut_off_is_halved() {
+    let too_large = "Request too large for gpt-5.5 on tokens per min (TPM)";
+    let flat = json!({"object": "error", "message": "The input is longer than the model's context length", "code": 400});
+    for (judge, fault) in [
+        (OPENAI, Play::Ending("length")),
+        (OPENAI, error(400, json!({"code": "context_length_exceeded"}))),
+        (OPENAI, error(429, json!({"code": "rate_limit_exceeded", "message": too_large}))),
+        (ANTHROPIC, Play::Ending("max_tokens")),
+        (ANTHROPIC, error(400, json!({"message": "prompt is too long: 9 tokens > 8 maximum"}))),
+        (ANTHROPIC, error(413, json!({"type": "request_too_large"}))),
+        (
+            COMPATIBLE,
+            error(
+                400,
+                json!({"code": 400, "message": "request exceeds the available context size"}),
+            ),
+        ),
+        (COMPATIBLE, Play::Error(400, flat)),
+        (COMPATIBLE, Play::Context(300)),
+    ] {
+        let sandbox = study(1, 8);
+        let mock = Mock::new(
+            move |call| if call.numbers().len() > 2 { fault.clone() } else { Play::Labels },
+        );
+        assert_eq!(symbols(&label(&sandbox, &mock, judge).exits(0)), "LRFVOLRF");
+        assert_eq!(mock.asked().iter().map(Vec::len).collect::<Vec<_>>(), [8, 4, 2, 2, 2, 2]);
+        assert_eq!(
+            symbols(&label(&sandbox, &mock, judge).exits(0).says("with no request")),
+            "LRFVOLRF"
+        );
+    }
+}
+
+#[test]
+fn a_server_that_cuts_every_prompt_gives_no_label() {
+    let finished = label(&study(1, 2), &Mock::new(|_| Play::Context(256)), COMPATIBLE).exits(1);
+    assert_eq!(symbols(&finished.says("the server cut the prompt: it read 256")), "--");
+}
+
+#[test]
+fn a_prompt_that_fills_the_context_to_the_brim_is_taken_as_cut() {
+    let mock = Mock::new(|_| Play::Context(2048));
+    label(&study(1, 75), &mock, "compatible/local --units-per-request 75").exits(0);
+    assert!((2049..2500).contains(&mock.calls()[0].input_tokens()));
+    assert_eq!(mock.calls().len(), 3);
+}
+
+#[test]
+fn the_output_limit_gives_way_to_a_small_context() {
+    let mock = Mock::new(|call| match call.body["max_tokens"].as_u64() {
+        Some(..=6000) => Play::Labels,
+        _ => error(
+            400,
+            json!({"message": "This model's maximum context length is 8192 tokens. Lower max_tokens."}),
+        ),
+    });
+    assert_eq!(symbols(&label(&study(2, 2), &mock, COMPATIBLE).exits(0)), "LRLR");
+    assert_eq!(mock.calls().len(), 3);
+}
+
+#[test]
+fn only_what_is_missing_or_invalid_is_asked_again() {
+    let mock = Mock::new(|call| match call.index {
+        0 => call.answer([(4, "o"), (1, "O"), (2, "Z"), (5, "L"), (5, "F")]),
+        _ => Play::Labels,
+    });
+    assert_eq!(symbols(&label(&study(1, 5), &mock, OPENAI).exits(0)), "ORFOO");
+    assert_eq!(mock.asked()[1..], [[2, 3, 5]]);
+}
+
+#[test]
+fn a_unit_with_no_answer_stays_empty_and_is_asked_for_next_time() {
+    let refusal = json!({"choices": [{"finish_reason": "stop", "message": {"content": null, "refusal": "I can't."}}]});
+    for (judge, fault, cause) in [
+        (OPENAI, Play::Error(200, refusal), "the judge refused: I can't."),
+        (ANTHROPIC, Play::Ending("refusal"), "the judge refused"),
+        ("azure/gpt-5.5", error(400, json!({"code": "content_filter"})), "the judge refused"),
+        (
+            COMPATIBLE,
+            Play::Text("It looks like a Fix to me.".into()),
+            "the answer is not the JSON asked for",
+        ),
+    ] {
+        let sandbox = study(1, 4);
+        let mock =
+            Mock::new(
+                move |call| if call.numbers().contains(&3) { fault.clone() } else { Play::Labels },
+            );
+        let finished = label(&sandbox, &mock, judge).exits(1);
+        assert_eq!(finished.column("labeller")[2], "");
+        assert_eq!(
+            symbols(&finished.says(&format!("repo__000.json: no label for turn 3: {cause}"))),
+            "LR-V"
+        );
+
+        let mock = Mock::sound();
+        assert_eq!(symbols(&label(&sandbox, &mock, judge).exits(0)), "LRFV");
+        assert_eq!(mock.asked(), [[3]]);
+    }
+}
+
+#[test]
+fn a_judge_that_never_answers_in_form_is_not_paid_for_the_whole_job() {
+    let mock = Mock::new(|_| Play::Text("Sure! Let me think.".into()));
+    label(&study(40, 30), &mock, "compatible/local --concurrency 1")
+        .exits(2)
+        .says("10 windows in a row got no label");
+    assert_eq!(mock.calls().len(), 10 * 8);
+}
+
+#[test]
+fn one_rejected_request_costs_no_other_its_labels() {
+    let mock = Mock::first([error(400, json!({"message": "Invalid character"}))]);
+    let finished = label(&study(3, 1), &mock, "compatible/local --concurrency 1").exits(1);
+    assert_eq!(symbols(&finished.says("HTTP 400: Invalid character")), "-LL");
+}
