@@ -7,8 +7,8 @@ use anyhow::{Result, anyhow};
 use rayon::prelude::*;
 
 use super::file::{self, Batch};
-use super::trial::Trial;
-use super::{names, rows};
+use super::names;
+use super::trial::{self, Trial};
 use crate::run::{Run, RunInfo};
 
 /// Gives `each` the index and the run of every info, on all cores and reading each file once.
@@ -61,13 +61,25 @@ pub fn reread<T: Send>(
 fn read_place(path: &Path, positions: &[u64], take: &(dyn Fn(Batch) + Sync)) -> Result<()> {
     let emit = |batch: Result<Batch, _>| batch.into_iter().for_each(take);
     if !positions.is_empty() {
-        rows::read_at(path, positions, &emit)?;
+        file::read_rows(path, positions, &emit)?;
     } else if !path.is_dir() {
-        file::read(path, &emit)?;
+        file::read(path, &|batch| emit(batch.map(with_prompt)))?;
     } else if let Some(batch) = file::read_folder(path)? {
-        take(batch);
+        take(with_prompt(batch));
     } else if let Some(mut trial) = Trial::read(&names::parent(path)) {
         trial.batches(&[]).into_iter().take(1).for_each(take);
     }
     Ok(())
+}
+
+/// A log that lacks its prompt is given it by its trial.
+fn with_prompt(batch: Batch) -> Batch {
+    let lacks_it = batch
+        .sink
+        .logs
+        .first()
+        .is_some_and(|log| log.parent.is_none() && log.run.prompt.is_empty());
+    let trial = lacks_it.then(|| Trial::read(&trial::around(&batch.sink.path)?)).flatten();
+    let main = trial.and_then(|mut trial| trial.batches(&[]).into_iter().next());
+    main.filter(|main| main.sink.path == batch.sink.path).unwrap_or(batch)
 }

@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::json::{Document, Json};
-use super::trial::Trial;
-use super::{names, open, settings, stop, verdicts};
+use super::json::Json;
+use super::trial::{Trial, with_json};
+use super::{names, settings, stop, verdicts};
 use crate::run::{Outcome, RunInfo, Setup, StopReason, Usage, Verdict};
 
 pub const FORMAT: &str = "harbor";
@@ -13,8 +13,11 @@ pub const FORMAT: &str = "harbor";
 /// `None` for a folder that is not a trial. One that is still running has only its `config.json`.
 pub fn read(folder: &Path) -> Option<Trial> {
     let result_file = folder.join("result.json");
-    let mut failures = Vec::new();
+    let (mut failures, mut steps) = (Vec::new(), Vec::new());
     let mut info = match with_json(&result_file, |result| {
+        steps.extend(
+            result.get("step_results").items().filter_map(|step| step.get("step_name").scalar()),
+        );
         result.has("task_name").then(|| finished(folder, result))
     }) {
         Some(Ok(info)) => info?,
@@ -32,12 +35,7 @@ pub fn read(folder: &Path) -> Option<Trial> {
         settings::add(Arc::make_mut(&mut info.setup), "max_steps", usage.get("max_steps"));
     });
     info.source = result_file.display().to_string();
-    Some(Trial { folder: folder.into(), info, failures })
-}
-
-/// `None` where there is no such file.
-fn with_json<T>(path: &Path, read: impl FnOnce(Json) -> T) -> Option<anyhow::Result<T>> {
-    path.is_file().then(|| Ok(read(Document::parse(&open::bytes(path)?)?.root())))
+    Some(Trial { folder: folder.into(), info, failures, steps, ..Trial::default() })
 }
 
 fn started(folder: &Path, config: Json) -> RunInfo {

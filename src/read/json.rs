@@ -11,7 +11,10 @@ pub struct Document<'a>(JsonValue<'a>);
 impl<'a> Document<'a> {
     /// Takes Python's `NaN`, lone surrogate escapes and invalid UTF-8. Nesting past 200 is refused.
     pub fn parse(bytes: &'a [u8]) -> Result<Self> {
-        let parsed = JsonValue::parse(bytes, true).or_else(|_| {
+        let parsed = JsonValue::parse(bytes, true).or_else(|error| {
+            if is_cut_off(&error) || error.error_type == JsonErrorType::RecursionLimitExceeded {
+                return Err(explain(&error, bytes));
+            }
             let mended = mend(&encoding_rs::UTF_8.decode(bytes).0);
             let again = JsonValue::parse(&mended, true);
             again.map(JsonValue::into_static).map_err(|error| explain(&error, &mended))
@@ -19,20 +22,37 @@ impl<'a> Document<'a> {
         parsed.map(Self)
     }
 
+    /// The value with which the bytes start, whatever follows it.
+    pub fn at_start(bytes: &'a [u8]) -> Option<Self> {
+        jiter::Jiter::new(bytes).next_value().ok().map(Self)
+    }
+
     pub fn root(&self) -> Json<'_> {
         Json(&self.0)
     }
 }
 
-fn explain(error: &JsonError, bytes: &[u8]) -> anyhow::Error {
+impl<'a> From<JsonValue<'a>> for Document<'a> {
+    fn from(value: JsonValue<'a>) -> Self {
+        Self(value)
+    }
+}
+
+fn is_cut_off(error: &JsonError) -> bool {
     use JsonErrorType::*;
+    matches!(
+        error.error_type,
+        EofWhileParsingList | EofWhileParsingObject | EofWhileParsingString | EofWhileParsingValue
+    )
+}
+
+fn explain(error: &JsonError, bytes: &[u8]) -> anyhow::Error {
     let place = error.get_position(bytes);
     match error.error_type {
-        EofWhileParsingList
-        | EofWhileParsingObject
-        | EofWhileParsingString
-        | EofWhileParsingValue => anyhow!("the JSON is cut off at {place}"),
-        RecursionLimitExceeded => anyhow!("the JSON is nested past the limit of 200 at {place}"),
+        _ if is_cut_off(error) => anyhow!("the JSON is cut off at {place}"),
+        JsonErrorType::RecursionLimitExceeded => {
+            anyhow!("the JSON is nested past the limit of 200 at {place}")
+        }
         _ => anyhow!("not valid JSON: {} at {place}", error.error_type),
     }
 }
@@ -79,8 +99,18 @@ pub struct Json<'a>(&'a JsonValue<'a>);
 static NULL: JsonValue<'static> = JsonValue::Null;
 
 impl<'a> Json<'a> {
+    pub const NULL: Self = Self(&NULL);
+
+    /// The list or object that a string holds as JSON text, or else the value itself.
+    pub fn unpacked(self) -> Document<'a> {
+        let packed = self.str().filter(|text| text.trim_start().starts_with(['[', '{']));
+        packed
+            .and_then(|text| Document::parse(text.as_bytes()).ok())
+            .unwrap_or_else(|| Document(self.0.clone()))
+    }
+
     pub fn get(self, key: &str) -> Self {
-        self.fields().find(|(name, _)| *name == key).map_or(Self(&NULL), |(_, value)| value)
+        self.fields().find(|(name, _)| *name == key).map_or(Self::NULL, |(_, value)| value)
     }
 
     /// The value down a path of keys.
@@ -91,7 +121,7 @@ impl<'a> Json<'a> {
     /// The first of these keys' values that is not null.
     pub fn any(self, keys: &[&str]) -> Self {
         keys.iter()
-            .fold(Self(&NULL), |found, key| if found.is_null() { self.get(key) } else { found })
+            .fold(Self::NULL, |found, key| if found.is_null() { self.get(key) } else { found })
     }
 
     #[must_use]
@@ -131,7 +161,7 @@ impl<'a> Json<'a> {
     }
 
     pub fn first(self) -> Self {
-        self.items().next().unwrap_or(Self(&NULL))
+        self.items().next().unwrap_or(Self::NULL)
     }
 
     pub fn str(self) -> Option<&'a str> {
@@ -167,9 +197,12 @@ impl<'a> Json<'a> {
     pub fn flag(self) -> Option<bool> {
         match self.0 {
             JsonValue::Bool(flag) => Some(*flag),
-            JsonValue::Int(number @ (0 | 1)) => Some(*number == 1),
-            JsonValue::Str(text) => text.to_ascii_lowercase().parse().ok(),
-            _ => None,
+            JsonValue::Str(text) if text.eq_ignore_ascii_case("true") => Some(true),
+            JsonValue::Str(text) if text.eq_ignore_ascii_case("false") => Some(false),
+            _ => self
+                .number()
+                .filter(|number| [0.0, 1.0].contains(number))
+                .map(|number| number == 1.0),
         }
     }
 
@@ -184,7 +217,10 @@ impl<'a> Json<'a> {
             JsonValue::Str(text) => text.as_ref().into(),
             JsonValue::Array(_) => {
                 let parts = self.items().filter_map(|part| part.get("text").or(part).str());
-                parts.collect::<Vec<_>>().join("\n").into()
+                match parts.collect::<Vec<_>>().as_slice() {
+                    [only] => (*only).into(),
+                    parts => parts.join("\n").into(),
+                }
             }
             _ => {
                 self.get("text").str().map_or_else(|| self.to_value().to_string().into(), Cow::from)

@@ -1,15 +1,20 @@
 //! Finding logs, and reading them with their verdicts.
 
 mod again;
+mod archive;
 mod file;
 mod formats;
 mod harbor;
 mod identity;
 mod json;
 mod ledger;
+mod lines;
+mod listed;
 pub mod names;
 mod open;
+mod parquet;
 mod place;
+mod row_fields;
 mod rows;
 mod settings;
 mod side;
@@ -17,6 +22,7 @@ mod stop;
 pub mod supplied;
 mod survey;
 mod tasks;
+mod terminal_bench;
 mod trial;
 mod verdicts;
 mod walk;

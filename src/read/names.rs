@@ -3,8 +3,9 @@
 use std::path::{Component, Path, PathBuf};
 
 /// Names that harnesses give to every log, or to every folder of logs.
-const GENERIC: [&str; 15] = [
+const GENERIC: [&str; 16] = [
     "agent",
+    "agent-logs",
     "artifacts",
     "claude-code",
     "codex",

@@ -7,12 +7,13 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::file::Batch;
 use super::formats::Log;
 use super::{names, stop};
-use crate::run::{Origin, Usage};
+use crate::run::{Origin, StopReason, Usage};
 
 /// `trial_job` is the job of the trial that the batch came from, if it did.
 pub fn logs(batch: &mut Batch, trial_job: Option<&Path>) -> Vec<Log> {
     let mut logs = std::mem::take(&mut batch.sink.logs);
     let path = &batch.sink.path;
+    let named = || names::named_place(path);
     for (index, log) in logs.iter_mut().enumerate() {
         let number = batch.row.map(|row| row.number).or(log.number);
         let suffix = match (number, log.number.is_none() && log.file.is_none() && index > 0) {
@@ -22,15 +23,14 @@ pub fn logs(batch: &mut Batch, trial_job: Option<&Path>) -> Vec<Log> {
             (None, false) => String::new(),
         };
         let (file, info) = (log.file.as_ref().unwrap_or(path), &mut log.run.info);
-        let named = names::named_place(path);
         if info.task.is_empty() {
             let row = number.map(|number| format!("#{number}")).unwrap_or_default();
-            info.task = format!("{}{row}", names::stem(&names::absolute(&named)));
+            info.task = format!("{}{row}", names::stem(&names::absolute(&named())));
         }
         info.job = match trial_job {
             Some(job) => job.into(),
             None if number.is_some() => path.clone(),
-            None => job_of(&named, &info.task),
+            None => job_of(&named(), &info.task),
         };
         info.source = format!("{}{suffix}", file.display());
         info.id = id(&info.job, file, &suffix, batch.digest);
@@ -42,7 +42,9 @@ pub fn logs(batch: &mut Batch, trial_job: Option<&Path>) -> Vec<Log> {
         };
         let summed: Usage = log.run.turns.iter().map(|turn| turn.usage).sum();
         info.usage = info.usage.without_placeholders().or(summed);
-        log.run.info.outcome.stop = stop::reason(&log.run);
+        if info.outcome.stop == StopReason::Unknown {
+            log.run.info.outcome.stop = stop::reason(&log.run);
+        }
     }
     logs
 }
@@ -50,7 +52,16 @@ pub fn logs(batch: &mut Batch, trial_job: Option<&Path>) -> Vec<Log> {
 /// The folder above the log, or above the folder that the task has to itself.
 fn job_of(log: &Path, task: &str) -> PathBuf {
     let folder = names::parent(log);
-    if names::name(&names::absolute(&folder)) == task { names::parent(&folder) } else { folder }
+    let absolute = names::absolute(&folder);
+    let digits = |part: &Path| {
+        Some(names::name(part))
+            .filter(|name| name.bytes().all(|byte| byte.is_ascii_digit()))
+            .map(str::len)
+    };
+    // Codex files its sessions by year, month and day.
+    let is_dated = absolute.ancestors().take(3).map(digits).eq([Some(2), Some(2), Some(4)]);
+    let levels = if is_dated { 3 } else { usize::from(names::name(&absolute) == task) };
+    (0..levels).fold(folder, |folder, _| names::parent(&folder))
 }
 
 /// A run's id comes from its log's content and its path within the job. So it does not depend on

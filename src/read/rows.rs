@@ -1,21 +1,23 @@
 //! Data sets with one run per row.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
 use super::file::{Batch, Emit, read_log};
+use super::formats::Sink;
 use super::json::{Document, Json};
+use super::lines::{self, UNFINISHED};
 use super::open::Stream;
-use crate::run::{Run, Verdict};
 
-pub const UNFINISHED: &str = "its last line is not complete, as in a log that is still being written; \
-    the lines before it were read";
-
-/// Lines are handed to the cores this many bytes at a time, which bounds the memory in use.
+/// Lines are handed to the cores this many bytes or rows at a time, which bounds the memory in use.
 const CHUNK: usize = 8 << 20;
+const CHUNK_ROWS: usize = 4096;
+
+/// A file with this many lines on end that hold no log has stopped being a data set.
+const BARREN: usize = 2 * CHUNK_ROWS;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Place {
@@ -25,135 +27,114 @@ pub struct Place {
     pub position: u64,
 }
 
-/// Each line with its line end.
-pub fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let mut start = 0;
-    let ends = memchr::memchr_iter(b'\n', bytes).map(|at| at + 1).chain([bytes.len()]);
-    ends.map(move |end| &bytes[std::mem::replace(&mut start, end)..end])
-        .filter(|line| !line.is_empty())
-}
-
-fn hand_over(place: Place, batch: Result<Batch>, emit: Emit) {
-    emit(
-        batch
-            .map(|batch| Batch { row: Some(place), ..batch })
-            .map_err(|error| (place.number, error)),
-    );
-}
-
-fn read_line(path: &Path, line: &[u8]) -> Result<Batch> {
-    read_log(path, Document::parse(line)?.root(), line.trim_ascii())
-}
-
-pub fn read_array(path: &Path, array: Json, emit: Emit) {
-    array.items().collect::<Vec<_>>().into_par_iter().enumerate().for_each(|(index, row)| {
-        let place = Place { number: index + 1, position: index as u64 };
-        hand_over(place, read_log(path, row, &row.to_bytes()), emit);
-    });
-}
-
-/// Reads a JSONL file whose first lines are already in `chunk`.
-pub fn read_lines(path: &Path, mut chunk: Vec<u8>, mut stream: Stream, emit: Emit) -> Result<()> {
-    let mut next = Place { number: 1, position: 0 };
-    let mut spare = Vec::new();
-    while !chunk.is_empty() {
-        let mut rows = Vec::new();
-        for line in lines(&chunk) {
-            rows.push((next, line));
-            next = Place { number: next.number + 1, position: next.position + line.len() as u64 };
-        }
-        rows.retain(|(_, line)| !line.trim_ascii().is_empty());
-        let read_ahead = || -> Result<()> {
-            spare.clear();
-            while spare.len() < CHUNK && stream.read_line(&mut spare)? > 0 {}
-            Ok(())
-        };
-        let read_rows = || {
-            rows.par_iter().for_each(|&(place, line)| {
-                let batch = read_line(path, line);
-                let unfinished = batch.is_err() && !line.ends_with(b"\n");
-                hand_over(place, if unfinished { batch.context(UNFINISHED) } else { batch }, emit);
-            });
-        };
-        rayon::join(read_ahead, read_rows)
-            .0
-            .with_context(|| format!("after line {}", next.number - 1))?;
-        std::mem::swap(&mut chunk, &mut spare);
+impl Place {
+    pub fn of_index(index: usize) -> Self {
+        Self { number: index + 1, position: index as u64 }
     }
-    Ok(())
 }
 
-/// Reads again the rows at these positions, which ascend. Each batch's `number` is 0.
-pub fn read_at(path: &Path, positions: &[u64], emit: Emit) -> Result<()> {
-    let place = |position| Place { number: 0, position };
-    let mut stream = Stream::open(path)?;
-    let head = stream.peek()?;
-    if is_array_of_rows(head) {
-        let mut bytes = Vec::new();
-        stream.read_rest(&mut bytes)?;
-        let document = Document::parse(&bytes)?;
-        let rows: Vec<Json> = document.root().items().collect();
-        positions.par_iter().for_each(|&position| {
-            if let Some(&row) = rows.get(position as usize) {
-                hand_over(place(position), read_log(path, row, b""), emit);
+/// A file to read, and where its runs go.
+#[derive(Clone, Copy)]
+pub struct Rows<'a> {
+    pub path: &'a Path,
+    /// The rows that are wanted, in ascending order. With none, all are.
+    pub positions: &'a [u64],
+    pub emit: Emit<'a>,
+}
+
+impl Rows<'_> {
+    pub fn wants(&self, index: usize) -> bool {
+        self.positions.is_empty() || self.positions.binary_search(&(index as u64)).is_ok()
+    }
+
+    pub fn hand_over(&self, place: Place, batch: Result<Batch>) {
+        let placed = batch.map(|batch| Batch { row: Some(place), ..batch });
+        (self.emit)(placed.map_err(|error| (place.number, error)));
+    }
+
+    pub fn read_row(&self, index: usize, row: Json) {
+        self.hand_over(Place::of_index(index), read_log(self.path, row, &row.to_bytes()));
+    }
+
+    pub fn read_array(&self, array: Json) {
+        let rows: Vec<_> =
+            array.items().enumerate().filter(|(index, _)| self.wants(*index)).collect();
+        rows.into_par_iter().for_each(|(index, row)| self.read_row(index, row));
+    }
+
+    /// Says whether the line held a log.
+    fn read_line(&self, place: Place, line: &[u8]) -> bool {
+        let batch = match Document::parse(line) {
+            Err(_) if !line.ends_with(b"\n") => {
+                let mut sink = Sink::new(self.path);
+                sink.warnings.push(UNFINISHED.into());
+                Ok(Batch::new(sink, "", b""))
             }
-        });
-        return Ok(());
+            parsed => parsed.and_then(|row| read_log(self.path, row.root(), line.trim_ascii())),
+        };
+        let is_log = batch.is_ok();
+        self.hand_over(place, batch);
+        is_log
     }
-    let mut at = 0;
-    for group in positions.chunks(4 * rayon::current_num_threads()) {
-        let mut rows = Vec::new();
-        for &position in group {
-            let mut line = Vec::new();
-            stream.skip(position.checked_sub(at).context("the file has changed")?)?;
-            at = position + stream.read_line(&mut line)?;
-            rows.push((position, line));
+
+    /// Reads a JSONL file whose first lines are already in `chunk`.
+    pub fn read_lines(&self, mut chunk: Vec<u8>, stream: &mut Stream) -> Result<()> {
+        if !self.positions.is_empty() {
+            return self.read_lines_again();
         }
-        rows.par_iter()
-            .for_each(|(position, line)| hand_over(place(*position), read_line(path, line), emit));
+        let mut next = Place { number: 1, position: stream.position() - chunk.len() as u64 };
+        let (mut spare, mut ahead, last_log) = (Vec::new(), Ok(()), AtomicUsize::new(0));
+        while !chunk.is_empty() {
+            let mut rows = Vec::new();
+            for line in lines::split(&chunk) {
+                rows.extend((!line.trim_ascii().is_empty()).then_some((next, line)));
+                next =
+                    Place { number: next.number + 1, position: next.position + line.len() as u64 };
+            }
+            spare.clear();
+            let read_rows = || {
+                let logs = rows.par_iter().filter(|(place, line)| self.read_line(*place, line));
+                last_log.fetch_max(
+                    logs.map(|(place, _)| place.number).max().unwrap_or(0),
+                    Ordering::Relaxed,
+                );
+            };
+            // After a fault in the file, the lines before it are still read.
+            ahead =
+                rayon::join(|| ahead.and_then(|()| read_chunk(stream, &mut spare)), read_rows).0;
+            let last = last_log.load(Ordering::Relaxed);
+            ensure!(
+                next.number - last <= BARREN,
+                "the {BARREN} lines after line {last} hold no log, so the rest is not read"
+            );
+            std::mem::swap(&mut chunk, &mut spare);
+        }
+        ahead.with_context(|| format!("after line {}", next.number - 1))
+    }
+
+    /// Each batch's `number` is 0.
+    fn read_lines_again(&self) -> Result<()> {
+        let mut stream = Stream::open(self.path)?;
+        for group in self.positions.chunks(4 * rayon::current_num_threads()) {
+            let mut rows = Vec::new();
+            for &position in group {
+                let (_, line) = rows.push_mut((Place { number: 0, position }, Vec::new()));
+                stream.skip_to(position)?;
+                stream.read_line(line)?;
+            }
+            rows.par_iter().for_each(|(place, line)| _ = self.read_line(*place, line));
+        }
+        Ok(())
+    }
+}
+
+/// Leaves only whole lines in `chunk`, also where it fails.
+fn read_chunk(stream: &mut Stream, chunk: &mut Vec<u8>) -> Result<()> {
+    for _ in 0..CHUNK_ROWS {
+        let whole = chunk.len();
+        if whole >= CHUNK || stream.read_line(chunk).inspect_err(|_| chunk.truncate(whole))? == 0 {
+            break;
+        }
     }
     Ok(())
-}
-
-/// Tells a JSON array of rows from JSONL whose rows are bare lists of messages.
-fn is_array_of_rows(head: &[u8]) -> bool {
-    let head = head.strip_prefix(b"\xef\xbb\xbf").unwrap_or(head).trim_ascii_start();
-    let mut reader = jiter::Jiter::new(head).with_allow_inf_nan();
-    let mut first_is_message = || -> Result<bool, jiter::JiterError> {
-        reader.next_array()?;
-        let mut is_role = reader.next_object()?.map(|key| key == "role");
-        while is_role == Some(false) {
-            reader.next_skip()?;
-            is_role = reader.next_key()?.map(|key| key == "role");
-        }
-        Ok(is_role.is_some())
-    };
-    head.starts_with(b"[") && !first_is_message().unwrap_or(false)
-}
-
-/// Fills in what a row says beside its log, where the log itself did not.
-pub fn describe(row: Json, run: &mut Run) {
-    if run.info.task.is_empty() {
-        run.info.task =
-            row.any(&["instance_id", "task_id", "task_name"]).scalar().unwrap_or_default();
-    }
-    let outcome = &mut run.info.outcome;
-    let reward = row.get("reward").number();
-    let resolved = row
-        .any(&["resolved", "is_resolved", "target"])
-        .flag()
-        .or(reward.map(|reward| reward >= 1.0));
-    outcome.verdict = outcome.verdict.take().or(resolved.map(|resolved| Verdict {
-        resolved,
-        reward,
-        tests: None,
-    }));
-    outcome.exit_status = outcome.exit_status.take().or_else(|| row.get("exit_status").scalar());
-    if run.patch.is_none() {
-        run.patch = row.any(&["model_patch", "generated_patch", "patch"]).str().map(Into::into);
-    }
-    if let (None, Some(model)) = (&run.info.setup.model, row.any(&["model_name", "model"]).scalar())
-    {
-        Arc::make_mut(&mut run.info.setup).model = Some(model);
-    }
 }

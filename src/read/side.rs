@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::file::Content;
 use super::json::Json;
-use super::names;
+use super::{formats, names};
 
 pub const SIDE_FILES: &str = "side files of a harness";
 
@@ -24,11 +24,16 @@ pub fn of_other_file(path: &Path, head: &[u8]) -> Content {
             Content::Foreign("it is empty")
         }
         _ if is_named_as_log(path) => Content::Foreign("it is named as a log, but is not JSON"),
-        "yaml" | "yml" | "toml" | "lock" | "log" | "cast" | "sh" => Content::Other(SIDE_FILES),
+        "yaml" | "yml" | "toml" | "lock" | "log" | "cast" | "sh" | "pid" | "pane" => {
+            Content::Other(SIDE_FILES)
+        }
         "patch" | "diff" => Content::Other("patches"),
         "csv" | "tsv" | "xlsx" | "parquet" => Content::Other("tables"),
         "png" | "jpg" | "jpeg" | "gif" | "svg" | "pdf" | "html" => {
             Content::Other("pictures and pages")
+        }
+        "db" | "db-shm" | "db-wal" | "sqlite" | "sqlite-shm" | "sqlite-wal" | "pkl" => {
+            Content::Other(SIDE_FILES)
         }
         _ if is_binary => {
             Content::Foreign("it is a binary file of a kind that trajlab does not read")
@@ -38,7 +43,7 @@ pub fn of_other_file(path: &Path, head: &[u8]) -> Content {
 }
 
 /// Keys that together mark a harness's own record of a job.
-const SIDE_KEYS: [&[&str]; 8] = [
+const SIDE_KEYS: [&[&str]; 16] = [
     &["job_name"],
     &["n_total_trials"],
     &["harbor", "trials"],
@@ -47,17 +52,30 @@ const SIDE_KEYS: [&[&str]; 8] = [
     &["run_id", "agent_name"],
     &["agent_class", "llm_config"],
     &["total_instances"],
+    &["llm", "max_iterations"],
+    &["eval_set_id", "tasks"],
+    &["agentType"],
+    &["originalPath", "entries"],
+    &["display", "project"],
+    &["session_id", "ts", "text"],
+    &["sessionId", "messageId"],
+    &["total_cost_usd", "num_turns"],
 ];
 
-const SIDE_NAMES: [&str; 9] = [
+const SIDE_NAMES: [&str; 14] = [
     "args",
     "config",
+    "cost_report",
+    "listing",
     "lock",
+    "logs",
     "manifest",
     "metadata",
     "metrics",
     "run_metadata",
+    "settings",
     "timing",
+    "tokens",
     "usage",
 ];
 
@@ -66,13 +84,18 @@ pub fn of_json(path: &Path, value: Json) -> Content {
     let keyed = value.fields().next().map(|(_, row)| row).filter(|row| row.is_object());
     let any_row =
         |is: &dyn Fn(Json) -> bool| is(value) || is(value.first()) || keyed.is_some_and(is);
-    let is_side = SIDE_KEYS.iter().any(|keys| keys.iter().all(|key| value.has(key)));
-    if any_row(&|row| row.has("model_patch"))
+    let is_side =
+        SIDE_KEYS.iter().any(|keys| keys.iter().all(|key| value.first().or(value).has(key)));
+    if let Some(reason) = formats::unsupported(value) {
+        Content::Foreign(reason)
+    } else if any_row(&|row| row.has("model_patch"))
         || (names::stem(path).contains("pred") && keyed.is_none())
     {
         Content::Predictions
     } else if any_row(&|row| row.has("problem_statement")) {
         Content::Other("task files, which --tasks takes")
+    } else if any_row(&|row| row.has("fix_patch")) {
+        Content::Other("patches")
     } else if any_row(&|row| row.has("label") || row.has("annotations") || row.has("resolved")) {
         Content::Other("tables")
     } else if is_side || SIDE_NAMES.contains(&names::stem(path)) || !is_named_as_log(path) {

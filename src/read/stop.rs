@@ -1,6 +1,7 @@
 //! Why a run ended, from its harness's exit status and limits.
 
 use crate::run::{Action, Run, StopReason};
+use crate::text::{mask, one_line};
 
 /// Words of exit statuses and exceptions, in lower case and without separators. The first match
 /// counts, since a status can be compound: `submitted (exit_format)`.
@@ -20,6 +21,36 @@ const WORDS: [(StopReason, &[&str]); 8] = [
     (StopReason::Timeout, &["timeout", "timelimit", "timeexceeded", "executiontime"]),
     (StopReason::Submitted, &["submit", "success", "finish", "complete", "forfeit", "exitcommand"]),
 ];
+
+/// Phrases of error messages, in which single words would mislead.
+const PHRASES: [(StopReason, &[&str]); 4] = [
+    (
+        StopReason::ContextOverflow,
+        &[
+            "context window",
+            "contextwindow",
+            "context length",
+            "context_length",
+            "contextoverflow",
+            "is too long",
+        ],
+    ),
+    (
+        StopReason::StepLimit,
+        &["maximum iteration", "maxiteration", "maximum steps", "max session turns"],
+    ),
+    (StopReason::CostLimit, &["maximum budget", "max budget", "maxbudget"]),
+    (StopReason::Stuck, &["stuck in", "stuckin", "loop detected"]),
+];
+
+/// Records that a run ended with this error message.
+pub fn by_error(run: &mut Run, message: &str) {
+    let lower = message.to_ascii_lowercase();
+    let found =
+        PHRASES.iter().find(|(_, phrases)| phrases.iter().any(|phrase| lower.contains(phrase)));
+    run.info.outcome.stop = found.map_or(StopReason::Infrastructure, |(reason, _)| *reason);
+    run.info.outcome.exit_status = Some(one_line(&mask(message), 100));
+}
 
 pub fn reason(run: &Run) -> StopReason {
     let limit = |name: &str| {
@@ -47,10 +78,14 @@ pub fn reason(run: &Run) -> StopReason {
 pub fn of_status(status: &str) -> Option<StopReason> {
     let words: String =
         status.chars().filter(char::is_ascii_alphabetic).map(|c| c.to_ascii_lowercase()).collect();
-    if words.starts_with("verifier") || words.starts_with("rewardfile") {
+    // Terminal-Bench 1's `parse_error` is a failure to parse the tests' output.
+    if ["verifier", "rewardfile", "testtimeout", "parseerror"]
+        .iter()
+        .any(|start| words.starts_with(start))
+    {
         return None;
     }
-    let is_error = ["error", "exception", "exitapi", "exitenvironment", "cancel"]
+    let is_error = ["error", "exception", "exitapi", "exitenvironment", "cancel", "failed"]
         .iter()
         .any(|w| words.contains(w));
     match WORDS.iter().find(|(_, marks)| marks.iter().any(|mark| words.contains(mark))) {

@@ -1,62 +1,85 @@
-//! OpenAI chat messages: a bare list of them, or an object that holds one.
+//! A list of messages: bare, a message to a line, or in an object such as a data set's row.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use super::conversation::{Conversation, action};
-use super::{DocumentFormat, Sink, usage};
+use super::conversation::Conversation;
+use super::{DocumentFormat, EventFormat, Sink, messages, text_calls, usage};
 use crate::read::json::Json;
 
 pub const FORMAT: DocumentFormat = DocumentFormat { name: "chat", is, read };
 
-fn messages(log: Json) -> Json {
-    if log.is_array() { log } else { log.get("messages") }
+pub const LINES: EventFormat = EventFormat { name: FORMAT.name, is: is_line, read: read_lines };
+
+/// Where an object keeps its messages.
+pub const LISTS: [&str; 10] = [
+    "messages",
+    "trajectory",
+    "conversations",
+    "conversation",
+    "history",
+    "items",
+    "contents",
+    "traj",
+    "input",
+    "completion",
+];
+
+fn is_list(value: Json) -> bool {
+    // Tables hold a list whose messages differ in shape as JSON text.
+    let is_packed = |text: &str| {
+        text.starts_with('[')
+            && ["\"role\"", "\"from\"", "\"type\""].iter().any(|key| text.contains(key))
+    };
+    messages::role(value.first()).is_some() || value.str().is_some_and(is_packed)
+}
+
+fn list(log: Json<'_>) -> Option<(&'static str, Json<'_>)> {
+    let keyed = LISTS.iter().chain(&["output"]).map(|&key| (key, log.get(key)));
+    std::iter::once(("", log)).chain(keyed).find(|(_, value)| is_list(*value))
 }
 
 fn is(log: Json) -> bool {
-    messages(log).first().has("role")
+    list(log).is_some()
+}
+
+fn is_line(line: Json) -> bool {
+    line.has("role") || line.has("lc") || (line.has("data") && messages::role(line).is_some())
 }
 
 fn read(log: Json, sink: &mut Sink) -> Result<()> {
+    let (key, list) = list(log).unwrap_or(("", log));
+    let list = list.unpacked();
+    ensure!(list.root().is_array(), "its {key} are text that is not a JSON list");
     let mut conversation = Conversation::default();
-    for message in messages(log).items() {
-        add(&mut conversation, message);
+    conversation.system(&log.any(&["system", "instructions"]).text());
+    // A request can be logged apart from the messages that answered it.
+    let request = match key {
+        "completion" | "output" => log.any(&["prompt", "input"]),
+        _ => Json::NULL,
+    };
+    conversation.user(request.str().unwrap_or_default());
+    let answer = if key == "input" { log.get("output") } else { Json::NULL };
+    for message in request.items().chain(list.root().items()).chain(answer.items()) {
+        messages::add(&mut conversation, message);
     }
-    conversation.run.tools = tool_names(log.get("tools"));
-    sink.add(conversation.run);
+    let response = log.get("response");
+    if response.any(&["choices", "output"]).is_array() {
+        conversation.reply().usage = usage::read(response.get("usage"));
+        messages::add_response(&mut conversation, response);
+    }
+    conversation.run.tools = messages::tool_names(log.get("tools"));
+    conversation.run.info.usage = usage::read(log.get("usage"));
+    finish(conversation, sink);
     Ok(())
 }
 
-pub fn add(conversation: &mut Conversation, message: Json) {
-    let text = message.get("content").text();
-    match message.get("role").str().unwrap_or_default() {
-        "system" | "developer" => conversation.system(&text),
-        "assistant" => add_reply(conversation, message, &text),
-        "tool" | "function" => conversation.result(message.get("tool_call_id").str(), &text, None),
-        _ => conversation.user(&text),
-    }
+fn read_lines(lines: &[Json], sink: &mut Sink) {
+    let mut conversation = Conversation::default();
+    lines.iter().for_each(|&line| messages::add(&mut conversation, line));
+    finish(conversation, sink);
 }
 
-fn add_reply(conversation: &mut Conversation, message: Json, text: &str) {
-    // Models that open their reasoning in the chat template log only its closing tag.
-    let (reasoning, thought) = text.split_once("</think>").unwrap_or(("", text));
-    let turn = conversation.reply();
-    turn.thought = thought.trim().into();
-    turn.reasoning = match message.any(&["reasoning_content", "reasoning"]).str() {
-        Some(apart) if !apart.is_empty() => apart.into(),
-        _ => reasoning.trim().trim_start_matches("<think>").into(),
-    };
-    turn.usage = usage::read(message.get("usage"));
-    let older = Some(message.get("function_call")).filter(|call| call.is_object());
-    for call in message.get("tool_calls").items().chain(older) {
-        let function = call.get("function").or(call);
-        conversation
-            .call(call.get("id").str(), action(function.get("name"), function.get("arguments")));
-    }
-}
-
-/// The names in a list of tool definitions, if the log has one.
-pub fn tool_names(definitions: Json) -> Option<Vec<String>> {
-    let names =
-        definitions.items().filter_map(|tool| tool.get("function").or(tool).get("name").scalar());
-    Some(names.collect::<Vec<_>>()).filter(|names| !names.is_empty())
+fn finish(mut conversation: Conversation, sink: &mut Sink) {
+    text_calls::take(&mut conversation.run);
+    sink.add(conversation.run);
 }

@@ -1,11 +1,12 @@
 //! Turning a sequence of messages into turns, whatever the format.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use crate::read::json::{Document, Json};
-use crate::run::{Action, Arguments, ContextEvent, Run, Turn};
+use crate::run::{Action, Arguments, ContextEvent, Run, Setup, Turn};
 
 #[derive(Default)]
 pub struct Conversation {
@@ -14,15 +15,46 @@ pub struct Conversation {
     waiting: FxHashMap<String, VecDeque<(usize, usize)>>,
     /// No call of the current turn before this index waits for a result.
     answered: usize,
+    /// The provider's id for the current response.
+    response: Option<String>,
+    /// Whether the model has been told nothing since its current response.
+    open: bool,
+    /// Whether the current response came as separate items.
+    in_pieces: bool,
 }
 
 impl Conversation {
+    pub fn of(agent: &str) -> Self {
+        let mut conversation = Self::default();
+        conversation.setup().agent = Some(agent.into());
+        conversation
+    }
+
+    pub fn setup(&mut self) -> &mut Setup {
+        Arc::make_mut(&mut self.run.info.setup)
+    }
+
+    /// Records the run's model, which is the first that the log names.
+    pub fn model(&mut self, name: Json) {
+        if self.run.info.setup.model.is_none() {
+            self.setup().model = name.scalar();
+        }
+    }
+
+    /// Records the folder in which commands start, which is the first that the log names.
+    pub fn cwd(&mut self, folder: Json) {
+        if self.run.cwd.is_none() {
+            self.run.cwd = folder.scalar();
+        }
+    }
+
     pub fn system(&mut self, text: &str) {
         if self.run.turns.is_empty() { append(&mut self.run.system, text) } else { self.user(text) }
     }
 
     /// A message to the model that is no call's result: the task, or feedback on the last turn.
     pub fn user(&mut self, text: &str) {
+        self.open = false;
         match self.run.turns.last_mut() {
             Some(turn) => append(&mut turn.feedback, text),
             None => append(&mut self.run.prompt, text),
@@ -31,8 +63,39 @@ impl Conversation {
 
     /// Starts the next response.
     pub fn reply(&mut self) -> &mut Turn {
-        self.answered = 0;
+        (self.answered, self.response, self.open, self.in_pieces) = (0, None, true, false);
         self.run.turns.push_mut(Turn::default())
+    }
+
+    /// The response with this id: the current one, or else the next.
+    pub fn respond(&mut self, id: Option<&str>) -> &mut Turn {
+        if id.is_none_or(str::is_empty) || id != self.response.as_deref() {
+            self.reply();
+            self.response = id.map(Into::into);
+        }
+        self.turn()
+    }
+
+    /// Makes the next response a new one, whatever its id.
+    pub fn forget_response(&mut self) {
+        self.response = None;
+    }
+
+    /// The response for one more item of the model's. An unbroken run of items is one response.
+    pub fn piece(&mut self) -> &mut Turn {
+        if !self.open {
+            self.reply();
+        }
+        self.in_pieces = true;
+        self.turn()
+    }
+
+    /// The response for a whole message. It joins the last only as more of the same response.
+    pub fn message(&mut self, id: Option<&str>) -> &mut Turn {
+        if !self.open {
+            self.forget_response();
+        }
+        if self.open && self.in_pieces { self.turn() } else { self.respond(id) }
     }
 
     /// The current response, which is started if there is none yet.
@@ -58,13 +121,22 @@ impl Conversation {
 
     /// Gives a result to the call with this id, else to the turn's first call that has none.
     pub fn result(&mut self, id: Option<&str>, text: &str, failed: Option<bool>) {
+        self.open = false;
         let by_id = id.and_then(|id| self.waiting.get_mut(id)?.pop_front());
         let Some((turn, index)) = by_id.or_else(|| self.first_waiting()) else {
             return self.user(text);
         };
         let action = &mut self.run.turns[turn].actions[index];
         append(action.result.get_or_insert_default(), text);
-        action.failed = failed.or_else(|| exit_status(text).map(|status| status != 0));
+        action.failed = failed.or_else(|| shows_failure(text));
+    }
+
+    /// Whether the call with this id waits for its result, or with no id, any of this turn's.
+    pub fn awaits(&mut self, id: Option<&str>) -> bool {
+        match id {
+            Some(id) => self.waiting.get(id).is_some_and(|calls| !calls.is_empty()),
+            None => self.first_waiting().is_some(),
+        }
     }
 
     fn first_waiting(&mut self) -> Option<(usize, usize)> {
@@ -97,8 +169,18 @@ pub fn append(text: &mut String, more: &str) {
     text.push_str(more);
 }
 
+/// Adds what the model wrote, with any reasoning in it set apart.
+pub fn say(turn: &mut Turn, text: &str) {
+    // Models that open their reasoning in the chat template log only its closing tag.
+    let (reasoning, thought) = text.split_once("</think>").unwrap_or(("", text));
+    append(&mut turn.thought, thought.trim());
+    if turn.reasoning.is_empty() {
+        turn.reasoning = reasoning.trim().trim_start_matches("<think>").trim_start().into();
+    }
+}
+
 /// A call from its tool's name and its arguments: an object, JSON in a string, or free text.
-pub fn action(tool: Json, arguments: Json) -> Action {
+pub fn action(tool: &str, arguments: Json) -> Action {
     let named = |object: Json| {
         Arguments(
             object.fields().map(|(name, value)| (name.to_owned(), value.to_value())).collect(),
@@ -113,23 +195,30 @@ pub fn action(tool: Json, arguments: Json) -> Action {
             _ => Arguments::single("input", text),
         },
     };
-    Action::new(tool.text(), arguments)
+    Action::new(tool, arguments)
 }
 
-/// The exit status that harnesses print at the start or the end of a command's output.
-fn exit_status(output: &str) -> Option<i64> {
+/// Whether the exit status that harnesses print at the start or the end of an output is not 0.
+pub fn shows_failure(output: &str) -> Option<bool> {
     const OPENING: [&str; 3] = ["<returncode>", "Exit code ", "Exit code: "];
-    const CLOSING: [&str; 3] = [
+    const CLOSING: [&str; 4] = [
         "(exit_code=",
         "[Command finished with exit code ",
         "[The command completed with exit code ",
+        "Exit Code: ",
     ];
-    let last_lines = || output.trim_end().rsplit('\n').take(4);
+    let in_last_lines = || {
+        let mut lines = output.trim_end().rsplit('\n').take(4);
+        lines.find_map(|line| CLOSING.iter().find_map(|mark| line.strip_prefix(mark)))
+    };
+    let in_header = || {
+        let mut header = output.strip_prefix("Chunk ID: ")?.lines().take(4);
+        header.find_map(|line| line.strip_prefix("Process exited with code "))
+    };
     let rest = OPENING.iter().find_map(|mark| output.strip_prefix(mark));
-    let rest = rest.or_else(|| {
-        last_lines().find_map(|line| CLOSING.iter().find_map(|m| line.strip_prefix(m)))
-    })?;
-    rest[..rest.find(|c: char| !c.is_ascii_digit() && c != '-').unwrap_or(rest.len())].parse().ok()
+    let rest = rest.or_else(in_header).or_else(in_last_lines)?;
+    let digits = rest.split(|c: char| !c.is_ascii_digit() && c != '-').next()?;
+    digits.parse::<i64>().ok().map(|status| status != 0)
 }
 
 #[cfg(test)]

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::conversation::Conversation;
-use super::{DocumentFormat, Sink, chat, fences, usage};
+use super::text_calls::fences;
+use super::{DocumentFormat, Sink, messages, usage};
 use crate::read::json::Json;
 use crate::read::settings;
 use crate::run::{Action, Run, Setup, Turn, Usage};
@@ -85,7 +86,7 @@ fn complaint_opening(config: Json<'_>) -> &str {
 
 fn add_reply(conversation: &mut Conversation, message: Json) {
     if message.has("role") {
-        chat::add(conversation, message);
+        messages::add(conversation, message);
     } else {
         let said = message.get("output").items().filter(|item| item.get("type").is("message"));
         conversation.reply().thought = said.map(|item| item.get("content").text()).collect();

@@ -7,8 +7,8 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 
 use super::conversation::{Conversation, action};
-use super::{DocumentFormat, Sink};
-use crate::read::json::{Document, Json};
+use super::{DocumentFormat, Sink, messages, text_calls};
+use crate::read::json::Json;
 use crate::read::settings;
 use crate::run::{Action, Setup, Usage};
 
@@ -24,7 +24,7 @@ fn read(log: Json, sink: &mut Sink) -> Result<()> {
     let mut conversation = Conversation::default();
     let history = log.get("history").items().filter(|message| !message.get("is_demo").is_true());
     for message in history.clone().take_while(|message| !message.get("role").is("assistant")) {
-        super::chat::add(&mut conversation, message);
+        messages::add(&mut conversation, message);
     }
     // A step has its action as flat text. Where it was a function call, the history has that too.
     let mut calls: FxHashMap<&str, VecDeque<Json>> = FxHashMap::default();
@@ -37,10 +37,12 @@ fn read(log: Json, sink: &mut Sink) -> Result<()> {
         let (flat, observation) = (step.get("action").text(), step.get("observation").text());
         match calls.get_mut(flat.trim()).and_then(VecDeque::pop_front) {
             _ if flat.trim().is_empty() => {
-                conversation.turn().thought = step.get("response").text().into()
+                let turn = conversation.turn();
+                turn.thought = step.get("response").text().into();
+                turn.rejected = text_calls::tried(&turn.thought);
             }
             Some(call) if call.has("name") => {
-                conversation.call(None, action(call.get("name"), call.get("arguments")))
+                conversation.call(None, action(&call.get("name").text(), call.get("arguments")))
             }
             _ => conversation.call(None, Action::shell(flat.trim())),
         }
@@ -56,10 +58,9 @@ fn read(log: Json, sink: &mut Sink) -> Result<()> {
     };
     run.info.outcome.exit_status = info.get("exit_status").scalar();
     run.patch = info.get("submission").str().map(Into::into);
-    run.cwd = log.get("trajectory").first().at(&["state", "working_dir"]).scalar();
-    let config = log.get("replay_config");
-    let unpacked = config.str().and_then(|text| Document::parse(text.as_bytes()).ok());
-    run.info.setup = Arc::new(setup(unpacked.as_ref().map_or(config, Document::root)));
+    let state = log.get("trajectory").first().get("state").unpacked();
+    run.cwd = state.root().get("working_dir").scalar();
+    run.info.setup = Arc::new(setup(log.get("replay_config").unpacked().root()));
     sink.add(run);
     Ok(())
 }

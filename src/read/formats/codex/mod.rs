@@ -1,0 +1,15 @@
+//! Codex: its rollout files, and what `codex exec --json` prints.
+
+mod exec;
+mod rollout;
+
+pub use exec::FORMAT as EXEC;
+pub use rollout::FORMAT as ROLLOUT;
+
+use super::conversation::Conversation;
+
+fn conversation() -> Conversation {
+    let mut conversation = Conversation::of("codex");
+    conversation.run.fresh_shell = true;
+    conversation
+}
