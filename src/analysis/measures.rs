@@ -2,11 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
+use super::repeatability::Signature;
+use super::stalls::Stalls;
 use crate::effect::{ActionEffects, Change, Channel, FileRole, Trace};
 use crate::run::{Action, ContextEvent, Run};
-
-/// This many identical calls in a row are a stuck streak.
-pub const STUCK_AT: usize = 5;
 
 /// What is measured while a run's text is at hand. What follows from labels is not kept here,
 /// since a judge or a label file may replace them later.
@@ -32,15 +31,13 @@ pub struct Measures {
     pub re_patches: u32,
     /// The larger of the lines that one source edit removed and wrote.
     pub largest_edit: Option<u32>,
-    /// The most consecutive calls with the same tool and arguments.
-    pub longest_streak: u32,
-    /// The same, of calls that all failed.
-    pub longest_failing_streak: u32,
+    pub stalls: Stalls,
+    /// What it is compared by with other attempts at its task.
+    pub signature: Signature,
 }
 
 impl Measures {
     pub fn of(run: &Run, trace: &Trace) -> Self {
-        let actions: Vec<&Action> = run.actions().map(|(_, action)| action).collect();
         let effects = || trace.turns.iter().flat_map(|turn| &turn.actions);
         let calls = |channel| effects().filter(|effect| effect.channel == channel).count() as u32;
         let events = run.turns.iter().flat_map(|turn| &turn.context_events);
@@ -49,11 +46,10 @@ impl Measures {
         let strays = |actions: &[Action]| {
             offered.map(|tools| actions.iter().filter(|a| !tools.contains(&a.tool)).count() as u32)
         };
-        let (longest_streak, longest_failing_streak) = streaks(&actions);
         let edits = effects().flat_map(|effect| &effect.edits);
         Self {
             turns: run.turns.len() as u32,
-            tool_calls: actions.len() as u32,
+            tool_calls: run.actions().count() as u32,
             peak_tokens: run.turns.iter().filter_map(|turn| turn.usage.input).max(),
             tokens_per_call: tokens_per_call(run),
             elisions: events(ContextEvent::Elision),
@@ -68,8 +64,8 @@ impl Measures {
                 .filter(|edit| edit.role == FileRole::Source)
                 .filter_map(|edit| lines_changed(&edit.change))
                 .max(),
-            longest_streak,
-            longest_failing_streak,
+            stalls: Stalls::of(run, trace),
+            signature: Signature::of(run, trace),
         }
     }
 }
@@ -112,25 +108,6 @@ fn lines_changed(change: &Change) -> Option<u32> {
         }
         Change::Undo | Change::Restore | Change::Delete | Change::Unknown => None,
     }
-}
-
-/// The longest streak of identical calls, and the longest of identical calls that failed.
-fn streaks(actions: &[&Action]) -> (u32, u32) {
-    let (mut longest, mut failing) = (0, 0);
-    for streak in actions.chunk_by(|a, b| a.tool == b.tool && a.arguments == b.arguments) {
-        longest = longest.max(streak.len());
-        failing = streak.split(|action| !fails(action)).map(<[_]>::len).fold(failing, usize::max);
-    }
-    (longest as u32, failing as u32)
-}
-
-/// A call that was not permitted did not fail.
-fn fails(action: &Action) -> bool {
-    let denied = |result: &str| {
-        let start = result[..result.floor_char_boundary(200)].to_ascii_lowercase();
-        start.contains("permission") && start.contains("denied")
-    };
-    action.failed == Some(true) && !action.result.as_deref().is_some_and(denied)
 }
 
 #[cfg(test)]
@@ -226,17 +203,5 @@ mod tests {
         assert_eq!(size(Change::Lines { first: 1, removed: 1, new: "a\nb".into() }), Some(2));
         assert_eq!(size(Change::Hunks("+++ b/a\n@@\n same\n-a\n+b\n+c\n".into())), Some(2));
         assert_eq!(size(Change::Whole(Some("a\n\nb\nc\n".into()))), Some(4));
-    }
-
-    #[test]
-    fn a_denied_call_breaks_a_failing_streak_but_not_a_streak() {
-        let call = |command, result: &str| Action {
-            failed: Some(true),
-            result: Some(result.into()),
-            ..Action::shell(command)
-        };
-        let results = ["error", "Permission denied", "error", "error"];
-        let run = run_of(results.map(|r| call("make", r)).into_iter().chain([call("make ", "")]));
-        assert_eq!((measure(&run).longest_streak, measure(&run).longest_failing_streak), (4, 2));
     }
 }

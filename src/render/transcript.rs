@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use crate::analysis::stalls::{Kind, STOP_AT};
 use crate::analysis::{Config, Record};
 use crate::label::{Colour, Label, Taxonomy, Unit};
 use crate::run::{Action, ContextEvent, Run, Turn};
@@ -26,9 +27,11 @@ impl Transcript<'_> {
         writeln!(out, "\n{}", self.styled("1", "Task"))?;
         self.block(out, "  ", &self.run.prompt, 8, "0")?;
         let mut units = self.record.units.as_slice();
+        let mut first_action = 1;
         for (number, turn) in (1..).zip(&self.run.turns) {
             let own = units.iter().take_while(|unit| unit.turn == Some(number)).count();
-            self.turn(out, number, turn, &units[..own])?;
+            self.turn(out, number, first_action, turn, &units[..own])?;
+            first_action += turn.actions.len() as u32;
             units = &units[own..];
         }
         if let Some(patch) = &self.run.patch {
@@ -58,6 +61,8 @@ impl Transcript<'_> {
         facts.extend(
             info.usage.cost.map(|cost| Cell::from(cost).shown(Style::Dollars).into_owned()),
         );
+        let stalled = measures.stalls.inside.turns as usize;
+        facts.extend((stalled > 0).then(|| format!("{} in stalls", count(stalled, "turn"))));
         writeln!(out, "{}", self.styled("1", &format!("{} · {}", info.task, self.config.name)))?;
         writeln!(out, "{}", facts.join(" · "))?;
         writeln!(
@@ -75,6 +80,7 @@ impl Transcript<'_> {
         &self,
         out: &mut dyn Write,
         number: u32,
+        first_action: u32,
         turn: &Turn,
         units: &[Unit],
     ) -> io::Result<()> {
@@ -96,6 +102,7 @@ impl Transcript<'_> {
                 writeln!(out, "  Action {number}  {}", label(unit))?;
             }
             self.action(out, action)?;
+            self.stall_marks(out, first_action + index as u32)?;
         }
         self.block(out, "  ! ", &turn.feedback, 2, "2")?;
         for event in &turn.context_events {
@@ -113,6 +120,19 @@ impl Transcript<'_> {
         self.block(out, "  > ", &format!("{}: {}", action.tool, action.arguments), 8, "0")?;
         let margin = if action.failed == Some(true) { "  ✗ " } else { "  │ " };
         self.block(out, margin, action.result.as_deref().unwrap_or_default(), 5, "2")
+    }
+
+    fn stall_marks(&self, out: &mut dyn Write, action: u32) -> io::Result<()> {
+        let stalls = &self.record.measures.stalls;
+        let kinds: Vec<&str> = stalls.at(action).map(Kind::name).collect();
+        if !kinds.is_empty() {
+            writeln!(out, "  {}", self.styled("33", &format!("[stall: {}]", kinds.join(", "))))?;
+        }
+        if stalls.stop == Some(action) {
+            let mark = format!("[a stop at {STOP_AT} identical failures would end the run here]");
+            writeln!(out, "  {}", self.styled("31", &mark))?;
+        }
+        Ok(())
     }
 
     fn label(&self, label: Option<&Label>, taxonomy: &Taxonomy) -> String {

@@ -30,8 +30,10 @@ const COLUMNS: [(&str, Style, Value); 20] = [
     ("no_edit", Style::Bool, |_, run, _| run.no_edit().into()),
     ("stalled_at_localization", Style::Bool, |_, run, _| run.progress.stalled.into()),
     ("edited_unresolved", Style::Bool, |_, run, _| run.edited_unresolved().into()),
-    ("longest_streak", Style::Count, |r, _, _| r.measures.longest_streak.into()),
-    ("longest_failing_streak", Style::Count, |r, _, _| r.measures.longest_failing_streak.into()),
+    ("longest_streak", Style::Count, |r, _, _| r.measures.stalls.longest_streak.into()),
+    ("longest_failing_streak", Style::Count, |r, _, _| {
+        r.measures.stalls.longest_failing_streak.into()
+    }),
     ("unlabelled", Style::Count, |r, _, _| {
         r.units.iter().filter(|u| u.label.is_none()).count().into()
     }),

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Attempt, Milestones, Progress, Rate, Stat};
-use crate::analysis::measures::{Measures, STUCK_AT};
+use crate::analysis::measures::Measures;
 use crate::analysis::{Config, Record};
 use crate::label::Taxonomy;
 use crate::run::StopReason;
@@ -134,7 +134,7 @@ impl<'a> Summary<'a> {
 
     /// The share of runs that have a stuck streak.
     pub fn stuck(&self) -> Option<Rate> {
-        self.share(|run| Some(run.measures()?.longest_streak as usize >= STUCK_AT))
+        self.share(|run| Some(!run.measures()?.stalls.stuck.is_empty()))
     }
 
     /// The share of the runs that are of a kind, among those for which it is known.

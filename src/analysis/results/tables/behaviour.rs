@@ -4,9 +4,9 @@ use super::numbers::key_of;
 use super::outcomes::success_rate;
 use super::pivot::Part;
 use super::{Made, Metric, PerConfig, Unsupported};
-use crate::analysis::measures::STUCK_AT;
 use crate::analysis::profile::Bands;
 use crate::analysis::results::{Results, Summary, design};
+use crate::analysis::stalls::STUCK_AT;
 use crate::study::{CONFIG, is_budget};
 use crate::table::Style;
 

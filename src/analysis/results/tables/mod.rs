@@ -16,6 +16,7 @@ pub(super) use numbers::Scale;
 pub use pivot::PerConfig;
 
 use super::Results;
+use crate::analysis::{repeatability, stalls};
 use crate::table::TableSet;
 
 /// Why the input does not support a table or a figure.
@@ -36,7 +37,7 @@ impl Unsupported {
         Self::new("no run has a verdict", "Give the benchmark's results with --outcomes FILE.")
     }
 
-    fn no_logs() -> Self {
+    pub fn no_logs() -> Self {
         Self::new("there are no logs", "Give the folders that the harness wrote.")
     }
 }
@@ -96,6 +97,10 @@ pub const KINDS: &[Kind] = &[
     kind("actions", Labels::Units, behaviour::actions, "Length and size of actions"),
     kind("actions-paired", Labels::Units, behaviour::actions_paired, "Size of edits, by a two-level factor"),
     kind("tool-use", Labels::None, behaviour::tool_use, "Bash share, unknown tools and stuck streaks"),
+    kind("stalls", Labels::None, stalls::tables::by_config, "Stalls, and what stopping stuck runs would save"),
+    kind("stalls-by-run", Labels::None, stalls::tables::by_run, "The runs that have a stall"),
+    kind("repeatability", Labels::Units, repeatability::tables::by_config, "How alike attempts at one task are"),
+    kind("repeatability-by-task", Labels::Units, repeatability::tables::by_task, "The same, for each task"),
     kind("context", Labels::None, behaviour::context, "Prompt size, overflow and context management"),
     kind("context-value", Labels::None, outcomes::context_value, "The value of context management"),
     kind("recalls", Labels::None, behaviour::recalls, "Calls that recall elided history"),

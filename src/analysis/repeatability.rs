@@ -1,1 +1,0 @@
-//! How alike a configuration's attempts at one task are.
