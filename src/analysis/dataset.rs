@@ -53,6 +53,33 @@ impl Dataset {
 }
 
 impl Config {
+    pub fn new(name: String, factors: Vec<(String, String)>, taxonomy: Arc<Taxonomy>) -> Self {
+        Self {
+            name,
+            factors,
+            taxonomy,
+            runs: Vec::new(),
+            subagents: Vec::new(),
+            unlogged: Vec::new(),
+        }
+    }
+
+    pub fn add(&mut self, record: Record) {
+        if record.info.parent.is_some() { &mut self.subagents } else { &mut self.runs }
+            .push(record);
+    }
+
+    /// Its runs that have a log, then its verdicts that have none.
+    pub fn attempts(&self) -> impl Iterator<Item = &RunInfo> {
+        self.runs.iter().map(|record| &record.info).chain(&self.unlogged)
+    }
+
+    /// Its runs, its subagents' runs and its verdicts with no log, each with its record if any.
+    pub fn members(&self) -> impl Iterator<Item = (&RunInfo, Option<&Record>)> {
+        let logged = self.records().map(|record| (&record.info, Some(record)));
+        logged.chain(self.unlogged.iter().map(|info| (info, None)))
+    }
+
     /// Its runs, then its subagents' runs.
     pub fn records(&self) -> impl Iterator<Item = &Record> {
         self.runs.iter().chain(&self.subagents)

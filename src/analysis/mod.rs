@@ -7,6 +7,7 @@ pub mod profile;
 pub mod repeatability;
 pub mod replay;
 pub mod results;
+pub mod run_rows;
 pub mod stalls;
 
 pub use dataset::{Config, Dataset, Record};

@@ -8,13 +8,14 @@ use super::account;
 use super::judge::JudgeArgs;
 use crate::analysis::Dataset;
 use crate::effect::ToolMap;
+use crate::files::extract::Shard;
 use crate::label::{Taxonomy, UnitKind};
 use crate::pipeline::{self, Loaded, Request};
 use crate::study::Study;
 
 #[derive(clap::Args)]
 pub struct InputArgs {
-    /// Logs, or folders to search for them; - is standard input
+    /// Logs, folders to search for them, or an extract; - is standard input
     #[arg(value_name = "PATH", required = true)]
     pub paths: Vec<PathBuf>,
 
@@ -56,6 +57,10 @@ pub struct InputArgs {
 
     #[command(flatten)]
     pub judge: JudgeArgs,
+
+    /// Only the commands whose results can be put together again have this option.
+    #[arg(skip)]
+    pub shard: Option<Shard>,
 }
 
 /// Which labels a command uses. A judge is paid only for these.
@@ -97,6 +102,7 @@ impl InputArgs {
             paths: self.paths.clone(),
             taxonomy: self.taxonomy.as_deref().map(Taxonomy::load).transpose()?,
             stages: wanted.stages,
+            shard: self.shard,
             tasks: self.tasks.clone(),
             outcomes: self.outcomes.clone(),
             patches: self.patches.clone(),

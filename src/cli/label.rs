@@ -5,12 +5,13 @@ use anyhow::{Result, ensure};
 use super::input::{InputArgs, Wanted};
 use super::output::OutputArgs;
 use super::{Status, say};
+use crate::analysis::run_rows::{LABEL_COLUMNS, label_cells};
 use crate::analysis::{Config, Dataset, Record};
+use crate::files::extract::{self, Shard};
 use crate::label::failure::NoStage;
 use crate::label::{Label, Taxonomy};
-use crate::row;
-use crate::table::{Column, Layout, Row, Style};
-use crate::text::{count, mask};
+use crate::table::{Cell, Column, Layout, Row, Style};
+use crate::text::count;
 
 /// Label each turn, action or unresolved run
 ///
@@ -24,13 +25,20 @@ pub struct Args {
     #[command(flatten)]
     input: InputArgs,
 
+    /// Label only part I of N of the runs, as one of N workers
+    #[arg(long, value_name = "I/N", help_heading = "Input")]
+    shard: Option<Shard>,
+
     #[command(flatten)]
     output: OutputArgs,
 }
 
-pub fn run(args: Args) -> Result<Status> {
+pub fn run(mut args: Args) -> Result<Status> {
+    args.input.shard = args.shard;
     let wanted = args.input.wanted()?;
-    let has_gold = !args.input.tasks.is_empty() || !args.input.labels.is_empty();
+    let has_gold = !args.input.tasks.is_empty()
+        || !args.input.labels.is_empty()
+        || args.input.paths.iter().any(|path| extract::is_at(path));
     ensure!(
         wanted != Wanted::STAGES || has_gold,
         "failure stages need the gold patches: give --tasks FILE"
@@ -51,21 +59,12 @@ pub fn run(args: Args) -> Result<Status> {
 }
 
 fn layout() -> Layout {
-    let text = |key| Column::new(key, Style::Text);
-    let number = |key| Column::new(key, Style::Count);
-    let columns = [
-        text("run"),
-        text("source"),
-        text("config"),
-        text("task"),
-        number("turn"),
-        number("action"),
-        text("label"),
-        Column::new("confidence", Style::Decimals(2)),
-        text("labeller"),
-        text("reason"),
-    ];
-    Layout::new("", columns)
+    let texts = ["run", "source", "config", "task"].map(|key| (key, Style::Text));
+    let columns = texts
+        .into_iter()
+        .chain([("turn", Style::Count), ("action", Style::Count)])
+        .chain(LABEL_COLUMNS);
+    Layout::new("", columns.map(|(key, style)| Column::new(key, style)))
 }
 
 fn row<'a>(
@@ -76,18 +75,13 @@ fn row<'a>(
     taxonomy: &'a Taxonomy,
 ) -> Row<'a> {
     let info = &record.info;
-    row![
-        info.id.as_str(),
-        info.source.as_str(),
-        config.name.as_str(),
-        info.task.as_str(),
-        turn,
-        action,
-        label.map(|label| taxonomy.category(label.category).symbol.as_str()),
-        label.and_then(|label| label.confidence),
-        label.map(Label::labeller),
-        label.map(|label| crate::table::Cell::Text(mask(&label.reason))),
-    ]
+    let texts =
+        [&info.id, &info.source, &config.name, &info.task].map(|text| Cell::from(text.as_str()));
+    texts
+        .into_iter()
+        .chain([turn.into(), action.into()])
+        .chain(label_cells(label, taxonomy))
+        .collect()
 }
 
 /// A row for each unresolved run. One that has no stage says why, in place of a reason.

@@ -4,6 +4,7 @@ mod account;
 mod agree;
 mod compare;
 mod example;
+mod extract;
 mod generate;
 mod input;
 mod judge;
@@ -53,6 +54,7 @@ enum Command {
     Table(table::Args),
     Plot(plot::Args),
     Replay(replay::Args),
+    Extract(extract::Args),
     View(view::Args),
     Example(example::Args),
     Generate(generate::Args),
@@ -108,6 +110,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Table(args) => table::run(args),
         Command::Plot(args) => plot::run(args),
         Command::Replay(args) => replay::run(args),
+        Command::Extract(args) => extract::run(args),
         Command::View(args) => view::run(args),
         Command::Example(args) => example::run(args),
         Command::Generate(args) => generate::run(args),

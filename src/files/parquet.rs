@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use anyhow::Result;
+use polars::io::parquet::write::BatchedWriter;
 use polars::prelude::{Column, DataFrame, ParquetWriter};
 
 use crate::table::{Cell, Layout, Row, Style};
@@ -10,20 +11,40 @@ use crate::table::{Cell, Layout, Row, Style};
 /// Rows are turned into columns this many at a time, which bounds the memory that it takes.
 const ROW_GROUP: usize = 1 << 16;
 
+pub struct Writer<'w> {
+    layout: &'w Layout,
+    file: BatchedWriter<&'w mut (dyn Write + Send)>,
+}
+
+impl<'w> Writer<'w> {
+    pub fn new(layout: &'w Layout, out: &'w mut (dyn Write + Send)) -> Result<Self> {
+        Ok(Self { layout, file: ParquetWriter::new(out).batched(frame(layout, &[])?.schema())? })
+    }
+
+    pub fn add<'a>(&mut self, rows: &mut dyn Iterator<Item = Row<'a>>) -> Result<()> {
+        loop {
+            let group: Vec<Row> = rows.take(ROW_GROUP).collect();
+            if group.is_empty() {
+                return Ok(());
+            }
+            self.file.write_batch(&frame(self.layout, &group)?)?;
+        }
+    }
+
+    pub fn finish(self) -> Result<()> {
+        self.file.finish()?;
+        Ok(())
+    }
+}
+
 pub fn write<'a>(
     layout: &Layout,
     rows: &mut dyn Iterator<Item = Row<'a>>,
     out: &mut (dyn Write + Send),
 ) -> Result<()> {
-    let mut writer = ParquetWriter::new(out).batched(frame(layout, &[])?.schema())?;
-    loop {
-        let group: Vec<Row> = rows.take(ROW_GROUP).collect();
-        if group.is_empty() {
-            writer.finish()?;
-            return Ok(());
-        }
-        writer.write_batch(&frame(layout, &group)?)?;
-    }
+    let mut writer = Writer::new(layout, out)?;
+    writer.add(rows)?;
+    writer.finish()
 }
 
 fn frame(layout: &Layout, rows: &[Row]) -> Result<DataFrame> {

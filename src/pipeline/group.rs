@@ -4,16 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::logs::Reduced;
+use super::naming;
 use super::setups::shared_setups;
-use super::{Reduced, naming};
 use crate::analysis::{Config, Record};
 use crate::label::{Scheme, Taxonomy, domain};
 use crate::read::{Reading, names};
 use crate::run::{RunInfo, Setup};
-use crate::study::Study;
 use crate::text::natural_order;
 
 /// The runs of one configuration, before it has a name.
@@ -25,13 +24,13 @@ pub struct Group {
     members: Vec<(RunInfo, Option<Reduced>)>,
 }
 
-/// The configurations in order, and the ids of the runs that were labelled under another
-/// taxonomy than most of their configuration.
+/// The default configurations, in order. A run that was labelled under another taxonomy than most
+/// of its configuration is added to `misfits`.
 pub fn configurations(
     reading: Reading<Reduced>,
-    study: &Study,
     taxonomy_of: &dyn Fn(Scheme) -> Arc<Taxonomy>,
-) -> Result<(Vec<Config>, FxHashSet<String>)> {
+    misfits: &mut FxHashSet<String>,
+) -> Vec<Config> {
     let logged = reading.runs.into_iter().map(|(info, reduced)| (info, Some(reduced)));
     let members = logged.chain(reading.unlogged.into_iter().map(|info| (info, None)));
     let (subagents, members): (Vec<_>, Vec<_>) =
@@ -39,14 +38,11 @@ pub fn configurations(
     let mut groups = by_job_and_setup(members, &reading.trial_jobs);
     add_subagents(&mut groups, subagents);
     let names = naming::names(&groups);
-    let mut misfits = FxHashSet::default();
-    let mut configs: Vec<Config> = groups
-        .into_iter()
-        .zip(names)
-        .map(|(group, name)| configuration(group, name, study, taxonomy_of, &mut misfits))
-        .collect();
+    let named = groups.into_iter().zip(names);
+    let mut configs: Vec<Config> =
+        named.map(|(group, name)| configuration(group, name, taxonomy_of, misfits)).collect();
     configs.sort_by(|a, b| natural_order(&a.name, &b.name));
-    Ok((configs, misfits))
+    configs
 }
 
 fn by_job_and_setup(
@@ -102,36 +98,13 @@ fn add_subagents(groups: &mut [Group], mut subagents: Vec<(RunInfo, Option<Reduc
 }
 
 fn configuration(
-    mut group: Group,
+    group: Group,
     name: String,
-    study: &Study,
     taxonomy_of: &dyn Fn(Scheme) -> Arc<Taxonomy>,
     misfits: &mut FxHashSet<String>,
 ) -> Config {
-    let taxonomy = taxonomy_of(scheme(&group));
-    let factors = factors(&group.setup);
-    let mut config = Config {
-        name,
-        factors,
-        taxonomy,
-        runs: Vec::new(),
-        subagents: Vec::new(),
-        unlogged: Vec::new(),
-    };
-    group.members.sort_by(|(a, _), (b, _)| {
-        natural_order(&a.task, &b.task).then_with(|| natural_order(&a.source, &b.source))
-    });
-    let mut attempts: FxHashMap<String, u32> = FxHashMap::default();
-    let mut prices = FxHashMap::default();
-    for (mut info, reduced) in group.members {
-        if info.parent.is_none() {
-            info.attempt =
-                *attempts.entry(info.task.clone()).and_modify(|count| *count += 1).or_insert(1);
-        }
-        if let (None, Some(model)) = (info.usage.cost, &info.setup.model) {
-            let price = prices.entry(model.clone()).or_insert_with(|| study.prices.of(model));
-            info.usage.cost = price.and_then(|price| price.cost(&info.usage));
-        }
+    let mut config = Config::new(name, factors(&group.setup), taxonomy_of(scheme(&group)));
+    for (info, reduced) in group.members {
         let Some(Reduced { scheme, units, measures }) = reduced else {
             config.unlogged.push(info);
             continue;
@@ -139,25 +112,9 @@ fn configuration(
         if !Arc::ptr_eq(&taxonomy_of(scheme), &config.taxonomy) {
             misfits.insert(info.id.clone());
         }
-        let records = if info.parent.is_some() { &mut config.subagents } else { &mut config.runs };
-        records.push(Record { info, units, stage: None, measures });
+        config.add(Record { info, units, stage: None, measures });
     }
-    inherit_attempts(&mut config);
     config
-}
-
-fn inherit_attempts(config: &mut Config) {
-    let parents: FxHashMap<&str, &RunInfo> =
-        config.records().map(|record| (record.info.id.as_str(), &record.info)).collect();
-    let above = |info: &&RunInfo| parents.get(info.parent.as_deref()?).copied();
-    let root = |record: &Record| {
-        let parent = record.info.parent.as_deref().and_then(|id| parents.get(id).copied());
-        std::iter::successors(parent, above).last().map_or(1, |root| root.attempt)
-    };
-    let attempts: Vec<u32> = config.subagents.iter().map(root).collect();
-    for (record, attempt) in config.subagents.iter_mut().zip(attempts) {
-        record.info.attempt = attempt;
-    }
 }
 
 /// The scheme that suits most of the group's runs.

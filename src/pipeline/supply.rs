@@ -15,16 +15,12 @@ use crate::text::count;
 /// A configuration's index, and a run's among its logged and then its unlogged runs.
 type Place = (usize, usize);
 
-fn infos(config: &Config) -> impl Iterator<Item = &RunInfo> {
-    config.runs.iter().map(|record| &record.info).chain(&config.unlogged)
-}
-
 /// The run that each row is for, or `None` where no run that was read fits it.
 fn places<T>(rows: &[Supplied<T>], file: &Path, configs: &[Config]) -> Result<Vec<Option<Place>>> {
     let mut index: FxHashMap<String, Vec<(Place, &RunInfo)>> = FxHashMap::default();
     let path_key = |source: &str| names::absolute(source.as_ref()).display().to_string();
     for (at, config) in configs.iter().enumerate() {
-        for (run, info) in infos(config).enumerate() {
+        for (run, info) in config.attempts().enumerate() {
             for key in [info.id.clone(), path_key(&info.source), info.task.to_lowercase()] {
                 index.entry(key).or_default().push(((at, run), info));
             }
@@ -115,7 +111,7 @@ pub fn outcomes(files: &[PathBuf], paths: &[PathBuf], dataset: &mut Dataset) -> 
             let config = named.or(only).map(|config| &mut dataset.configs[config]);
             let example = config
                 .as_ref()
-                .and_then(|config| infos(config).next())
+                .and_then(|config| config.attempts().next())
                 .filter(|info| is_whole(info))
                 .cloned();
             match (config, example, row.task.filter(|_| row.run.is_none() && row.source.is_none()))

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-#[derive(Debug, Clone, Default)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Ledger {
     /// The logs and units that failed. Any one makes the exit status 1.
     pub failures: Vec<Remark>,
@@ -12,10 +14,11 @@ pub struct Ledger {
     /// How many files were not logs, by what they were: verdicts, a harness's side files and so on.
     pub other_files: BTreeMap<String, usize>,
     /// Each of those files, with what it was.
+    #[serde(skip)]
     pub passed_over: Vec<(Box<str>, &'static str)>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Remark {
     /// The file or run that it is about.
     pub source: String,

@@ -22,6 +22,9 @@ pub enum Item {
     Passed(PathBuf, &'static str),
 }
 
+/// Files that mark a report and an extract.
+const OUR_OWN: [&str; 2] = [".trajlab-report", "turns.parquet"];
+
 const NEVER_LOGS: [&str; 5] = [".git", ".venv", "__pycache__", "node_modules", "__MACOSX"];
 
 /// Hands each item to `visit` as it is found, on all cores and in no fixed order.
@@ -65,7 +68,7 @@ fn enter_folder(folder: &Path, linked: &[PathBuf], visit: &(dyn Fn(Item) + Sync)
         Ok(entries) => entries,
         Err(error) => return visit(Item::Unreadable(folder.into(), error)),
     };
-    if entries.iter().any(|entry| entry.file_name() == ".trajlab-report") {
+    if entries.iter().any(|entry| OUR_OWN.iter().any(|mark| entry.file_name() == *mark)) {
         return visit(Item::Passed(folder.into(), "folders that trajlab wrote"));
     }
     let may_be_trial =

@@ -1,12 +1,17 @@
 //! What is known of a run apart from its text.
+//!
+//! Extracts store these types under their fields' names, so a field may be added but not renamed.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Outcome, Usage};
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct RunInfo {
     /// Unique within a command, and the same after the folder has moved.
     pub id: String,
@@ -28,12 +33,15 @@ pub struct RunInfo {
     pub outcome: Outcome,
     /// The run's totals: the log's own, else the sum over its turns.
     pub usage: Usage,
+    /// Whether the cost comes from a table of prices, and not from the log.
+    pub priced: bool,
     /// How many summaries the harness says that it made, for a log that gives only the count.
     pub summaries: Option<u32>,
 }
 
 /// Where to find a run's text again.
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Origin {
     /// The file or folder that holds the run.
     pub path: PathBuf,
@@ -44,7 +52,8 @@ pub struct Origin {
 }
 
 /// The setting under which a run was made. Runs that share one and a job are one configuration.
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Setup {
     pub agent: Option<String>,
     pub model: Option<String>,

@@ -1,6 +1,9 @@
 //! How a run ended, and what the benchmark made of it.
 
-#[derive(Debug, Clone, Default, PartialEq)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Outcome {
     /// `None` where no verdict was found, which is not a failure.
     pub verdict: Option<Verdict>,
@@ -21,7 +24,8 @@ impl Outcome {
 }
 
 /// The benchmark's judgement of one run.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Verdict {
     pub resolved: bool,
     /// The score, where the benchmark gives one. Only 1 or more is resolved.
@@ -36,7 +40,8 @@ impl From<bool> for Verdict {
 }
 
 /// How a patch did on the tests that the fix should turn green, and on those that it must keep so.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct TestReport {
     pub fail_to_pass_passed: u32,
     pub fail_to_pass_failed: u32,
@@ -44,7 +49,10 @@ pub struct TestReport {
     pub pass_to_pass_failed: u32,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+#[serde(rename_all = "snake_case")]
 pub enum StopReason {
     Submitted,
     StepLimit,

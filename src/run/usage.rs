@@ -2,8 +2,11 @@
 
 use std::ops::Add;
 
+use serde::{Deserialize, Serialize};
+
 /// What one model call, or a whole run, used. A figure that the log does not hold is `None`.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Usage {
     /// The whole prompt, the cached part included, whatever the provider's own convention.
     pub input: Option<u64>,
