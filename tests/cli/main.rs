@@ -2,6 +2,7 @@
 //! `.ci/run` installs.
 
 mod agreement;
+mod extracts;
 mod failure;
 mod figures;
 mod formats;

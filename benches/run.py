@@ -1,0 +1,70 @@
+"""Times trajlab's commands beside their baselines, and prints a Markdown table.
+
+usage: python3 benches/run.py CORPUS [--only WORD...] [--scout PATH/TO/scout]
+
+CORPUS is a folder laid out as docs/benchmarks.md says. Each row is the run with the median wall
+time. Inputs that are made for the benchmark go in a temporary folder.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from cases import Case, cases
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+@dataclass(frozen=True, order=True)
+class Timing:
+    wall: float
+    cpu: float
+    megabytes: float
+
+
+def measure(case: Case, folder: Path) -> Timing:
+    """Runs a case's commands one after another. Times add up, and memory is the highest."""
+    started, cpu, kilobytes = time.perf_counter(), 0.0, 0.0
+    for command in case.commands:
+        with tempfile.TemporaryFile() as errors:
+            child = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=errors)
+            _, status, usage = os.wait4(child.pid, 0)
+            if status != 0:
+                errors.seek(0)
+                sys.exit(f"{case.name} failed:\n{errors.read().decode(errors='replace')}")
+        cpu += usage.ru_utime + usage.ru_stime
+        kilobytes = max(kilobytes, usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1))
+    return Timing(time.perf_counter() - started, cpu, kilobytes / 1024)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Time trajlab beside its baselines.")
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--only", nargs="+", default=[], help="rows whose name has one of these")
+    parser.add_argument("--scout", help="Inspect Scout's program, to time it too")
+    parser.add_argument("--program", type=Path, help="by default, a release build is made")
+    options = parser.parse_args()
+    if options.program is None:
+        subprocess.run(["cargo", "build", "--release", "--locked"], cwd=ROOT, check=True)
+    program = (options.program or ROOT / "target/release/trajlab").resolve()
+
+    print("| Work | Wall | CPU | Peak memory |\n|:--|--:|--:|--:|")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for case in cases(str(program), options.corpus.resolve(), folder, options.scout):
+            if options.only and not any(word in case.name for word in options.only):
+                continue
+            case.prepare()
+            timings = sorted(measure(case, folder) for _ in range(case.repeats))
+            middle = timings[len(timings) // 2]
+            cells = f"{middle.wall:.3f} s | {middle.cpu:.3f} s | {middle.megabytes:.0f} MB"
+            print(f"| {case.name} | {cells} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
