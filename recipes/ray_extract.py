@@ -14,7 +14,8 @@ import ray
 
 
 def extract(shard: str, arguments: list[str], folder: str) -> int:
-    status = subprocess.run(["trajlab", "extract", *arguments, "--shard", shard], cwd=folder)
+    command = ["trajlab", "extract", *arguments, "--shard", shard]
+    status = subprocess.run(command, cwd=folder, check=False)
     # Status 1 is a finished shard that names some bad logs. A killed one is raised, and run again.
     if status.returncode < 0:
         raise RuntimeError(f"shard {shard} was killed")

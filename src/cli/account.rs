@@ -6,7 +6,7 @@ use super::input::Wanted;
 use super::say;
 use crate::analysis::{Config, Dataset};
 use crate::read::{Ledger, Remark};
-use crate::text::{count, thousands};
+use crate::text::{clip, count, natural_order, thousands};
 
 /// More warnings than this are counted and not listed. Every failure is listed.
 const WARNINGS_SHOWN: usize = 10;
@@ -87,5 +87,16 @@ pub fn of_reading(dataset: &Dataset, wanted: Wanted, verbose: bool) {
             .iter()
             .map(|(kind, number)| format!("{kind} ({})", thousands(*number as u64)));
         say(format!("Not logs: {}.", kinds.collect::<Vec<_>>().join(", ")));
+    }
+}
+
+/// The levels that the user's factors came to have, so that a pattern laid wrongly is seen.
+pub fn of_factors(dataset: &Dataset, declared: &[String]) {
+    for factor in declared {
+        let mut levels: Vec<&str> =
+            dataset.configs.iter().filter_map(|config| config.factor(factor)).collect();
+        levels.sort_by(|a, b| natural_order(a, b));
+        levels.dedup();
+        say(format!("Factor {factor}: {}", clip(&levels.join(", "), 200)));
     }
 }

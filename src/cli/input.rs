@@ -110,6 +110,7 @@ impl InputArgs {
             tools: self.tools.as_deref().map(ToolMap::load).transpose()?.unwrap_or_default(),
         })?;
         account::of_reading(&loaded.dataset, wanted, self.verbose);
+        account::of_factors(&loaded.dataset, &loaded.study.declared);
         let told = account::Told::so_far(&loaded.dataset.ledger);
         pipeline::relabel::apply(&self.labels, &mut loaded.dataset)?;
         narrow(&mut loaded.dataset)?;

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use anyhow::{Result, ensure};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::{Config, Dataset};
 use crate::run::RunInfo;
 use crate::study::prices::Prices;
-use crate::study::{Placement, Study};
+use crate::study::{BENCHMARK, MODEL, Placement, Study};
 use crate::text::natural_order;
 
 /// A run that ends up under another taxonomy than it was labelled in is added to `misfits`.
@@ -17,38 +18,67 @@ pub fn by_study(
     paths: &[PathBuf],
     dataset: &mut Dataset,
     misfits: &mut FxHashSet<String>,
-) {
+) -> Result<()> {
     if study.places_jobs() {
-        regroup(study, paths, dataset, misfits);
+        let (placed, unplaced) =
+            regroup(study, paths, std::mem::take(&mut dataset.configs), misfits);
+        for (config, info) in
+            unplaced.iter().filter_map(|config| Some((config, config.attempts().next()?)))
+        {
+            let job = info.job.display();
+            ensure!(
+                !placed.is_empty(),
+                "--factors or the study file fits no job that was read, such as {job}"
+            );
+            dataset.ledger.warn(
+                job,
+                format!("it has no place in the study, and stands apart as {}", config.name),
+            );
+        }
+        dataset.configs = named(placed);
+        for mut config in unplaced {
+            if dataset.configs.iter().any(|other| other.name == config.name) {
+                config.name.push_str(" (not in the study)");
+            }
+            dataset.configs.push(config);
+        }
     }
     for config in &mut dataset.configs {
         study.complete(&mut config.factors);
         number_attempts(config);
         add_costs(config, &study.prices);
     }
+    Ok(())
 }
+
+/// A placement, with the logged model and benchmark where it does not name them itself: those
+/// are pooled only on the user's word.
+type Place = (Placement, Vec<String>);
 
 fn regroup(
     study: &Study,
     paths: &[PathBuf],
-    dataset: &mut Dataset,
+    configs: Vec<Config>,
     misfits: &mut FxHashSet<String>,
-) {
-    let mut placements: FxHashMap<PathBuf, Option<Placement>> = FxHashMap::default();
-    let mut placed: BTreeMap<Placement, Config> = BTreeMap::new();
-    let mut unplaced = Vec::new();
-    for old in std::mem::take(&mut dataset.configs) {
+) -> (BTreeMap<Place, Config>, Vec<Config>) {
+    let (mut placed, mut unplaced) = (BTreeMap::new(), Vec::new());
+    for old in configs {
         let mut rest = Config::new(old.name, old.factors, old.taxonomy);
+        let mut places: FxHashMap<PathBuf, Option<Place>> = FxHashMap::default();
         let records = old.runs.into_iter().chain(old.subagents).map(Ok);
         for member in records.chain(old.unlogged.into_iter().map(Err)) {
             let info = member.as_ref().map_or_else(|info| info, |record| &record.info);
-            let placement =
-                placements.entry(info.job.clone()).or_insert_with(|| study.place(&info.job, paths));
-            let new = placement.as_ref().map(|placement| {
+            let place = places.entry(info.job.clone()).or_insert_with(|| {
+                let placement = study.place(&info.job, paths)?;
+                let open = [MODEL, BENCHMARK].into_iter().filter(|name| !gives(&placement, name));
+                let logged = open.filter_map(|name| rest.factor(name).map(String::from)).collect();
+                Some((placement, logged))
+            });
+            let new = place.as_ref().map(|place| {
                 let blank = || {
-                    Config::new(placement.name.clone(), rest.factors.clone(), rest.taxonomy.clone())
+                    Config::new(place.0.name.clone(), rest.factors.clone(), rest.taxonomy.clone())
                 };
-                let new = placed.entry(placement.clone()).or_insert_with(blank);
+                let new: &mut Config = placed.entry(place.clone()).or_insert_with(blank);
                 // A logged factor holds for a configuration only if it holds for all of its runs.
                 new.factors.retain(|factor| rest.factors.contains(factor));
                 misfits.extend((new.taxonomy != rest.taxonomy).then(|| info.id.clone()));
@@ -59,27 +89,33 @@ fn regroup(
                 (config, Err(info)) => config.unlogged.push(info),
             }
         }
-        if let Some(info) = rest.attempts().next() {
-            let message = "neither --factors nor the study file places this job, so it has only its logged factors";
-            dataset.ledger.warn(info.job.display(), message);
+        if rest.attempts().next().is_some() {
+            unplaced.push(rest);
         }
-        unplaced.extend(rest.attempts().next().is_some().then_some(rest));
     }
-    let mut placed: Vec<(Placement, Config)> = placed.into_iter().collect();
-    placed.sort_by(|(a, _), (b, _)| {
-        a.rank.cmp(&b.rank).then_with(|| natural_order(&a.name, &b.name))
-    });
-    for (placement, mut config) in placed {
-        config.factors.retain(|(name, _)| placement.factors.iter().all(|(given, _)| given != name));
+    (placed, unplaced)
+}
+
+fn gives(placement: &Placement, factor: &str) -> bool {
+    placement.factors.iter().any(|(name, _)| name == factor)
+}
+
+/// The configurations in the study's order, with its names and factors.
+fn named(placed: BTreeMap<Place, Config>) -> Vec<Config> {
+    let names: Vec<String> = placed.keys().map(|(placement, _)| placement.name.clone()).collect();
+    let finish = |((placement, logged), mut config): (Place, Config)| {
+        if names.iter().filter(|name| **name == placement.name).count() > 1 {
+            config.name = [vec![config.name], logged].concat().join(" ");
+        }
+        config.factors.retain(|(name, _)| !gives(&placement, name));
         config.factors.splice(..0, placement.factors);
-        dataset.configs.push(config);
-    }
-    for mut config in unplaced {
-        if dataset.configs.iter().any(|other| other.name == config.name) {
-            config.name.push_str(" (not in the study)");
-        }
-        dataset.configs.push(config);
-    }
+        (placement.rank, config)
+    };
+    let mut ranked: Vec<(usize, Config)> = placed.into_iter().map(finish).collect();
+    ranked.sort_by(|(a, one), (b, other)| {
+        a.cmp(b).then_with(|| natural_order(&one.name, &other.name))
+    });
+    ranked.into_iter().map(|(_, config)| config).collect()
 }
 
 /// Attempts carry no number in any harness, so they count in the order of their sources.

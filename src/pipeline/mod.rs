@@ -66,7 +66,7 @@ pub fn load(request: Request) -> Result<Loaded> {
     let is_stored = request.paths.iter().any(|path| extract::is_at(path));
     let found = if is_stored { from_extracts(&request)? } else { logs::read(&request, &piped)? };
     let Found { mut dataset, predictions, mut misfits } = found;
-    arrange::by_study(&request.study, &request.paths, &mut dataset, &mut misfits);
+    arrange::by_study(&request.study, &request.paths, &mut dataset, &mut misfits)?;
     supply::outcomes(&request.outcomes, &request.paths, &mut dataset)?;
     let patches = supply::Patches::new(&request.patches, predictions, &mut dataset)?;
     let whole = request.shard.map(|shard| shard.cut(&mut dataset));
