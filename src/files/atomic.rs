@@ -9,14 +9,26 @@ use anyhow::{Context, Result};
 /// Writes `path` through `fill`, making its folder if need be. If anything fails, what was at
 /// `path` stays as it was.
 pub fn write(path: &Path, fill: impl FnOnce(&mut (dyn Write + Send)) -> Result<()>) -> Result<()> {
-    replace(path, fill).with_context(|| format!("cannot write {}", path.display()))
+    replace(path, false, fill).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// As [`write`], and returns only once the file would outlast a loss of power.
+pub fn write_durably(
+    path: &Path,
+    fill: impl FnOnce(&mut (dyn Write + Send)) -> Result<()>,
+) -> Result<()> {
+    replace(path, true, fill).with_context(|| format!("cannot write {}", path.display()))
 }
 
 pub fn write_bytes(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     write(path, |out| Ok(out.write_all(bytes.as_ref())?))
 }
 
-fn replace(path: &Path, fill: impl FnOnce(&mut (dyn Write + Send)) -> Result<()>) -> Result<()> {
+fn replace(
+    path: &Path,
+    durably: bool,
+    fill: impl FnOnce(&mut (dyn Write + Send)) -> Result<()>,
+) -> Result<()> {
     let fill = |file: &File| -> Result<()> {
         let mut out = BufWriter::with_capacity(1 << 16, file);
         fill(&mut out)?;
@@ -36,7 +48,13 @@ fn replace(path: &Path, fill: impl FnOnce(&mut (dyn Write + Send)) -> Result<()>
         draft.as_file().set_permissions(found.permissions())?;
     }
     fill(draft.as_file())?;
+    if durably {
+        draft.as_file().sync_all()?;
+    }
     draft.persist(&path).map_err(|error| error.error)?;
+    if durably && cfg!(unix) {
+        File::open(folder)?.sync_all()?;
+    }
     Ok(())
 }
 
