@@ -1,6 +1,7 @@
 //! The measures of one run that need its text.
 
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 use super::repeatability::Signature;
 use super::stalls::Stalls;
@@ -9,7 +10,8 @@ use crate::run::{Action, ContextEvent, Run};
 
 /// What is measured while a run's text is at hand. What follows from labels is not kept here,
 /// since a judge or a label file may replace them later.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Measures {
     pub turns: u32,
     pub tool_calls: u32,

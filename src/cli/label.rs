@@ -44,21 +44,27 @@ pub fn run(mut args: Args) -> Result<Status> {
         "failure stages need the gold patches: give --tasks FILE"
     );
     let dataset = args.input.load(wanted)?.dataset;
-    if wanted == Wanted::STAGES {
-        args.output.rows(&layout(), stage_rows(&dataset))?;
-    } else {
-        let rows = dataset.records().flat_map(|(config, record)| {
-            let units = record.units.iter();
-            units.map(move |unit| {
-                row(config, record, (unit.turn, unit.action), unit.label.as_ref(), &config.taxonomy)
-            })
-        });
-        args.output.rows(&layout(), rows)?;
+    let stages = || dataset.records().filter_map(|(_, record)| record.stage.as_ref());
+    let without = stages().filter(|stage| stage.is_err()).count();
+    if wanted.stages && without > 0 {
+        say(format!("Of {}, {without} got no stage.", count(stages().count(), "unresolved run")));
     }
+    args.output.rows(&layout(), rows(&dataset, wanted))?;
     Ok(Status::from(&dataset.ledger))
 }
 
-fn layout() -> Layout {
+/// The rows of turns or actions, then those of failure stages, as far as each is wanted.
+pub(super) fn rows(dataset: &Dataset, wanted: Wanted) -> impl Iterator<Item = Row<'_>> {
+    let units = dataset.records().filter(move |_| wanted.units).flat_map(|(config, record)| {
+        let units = record.units.iter();
+        units.map(move |unit| {
+            row(config, record, (unit.turn, unit.action), unit.label.as_ref(), &config.taxonomy)
+        })
+    });
+    units.chain(stage_rows(dataset).filter(move |_| wanted.stages))
+}
+
+pub(super) fn layout() -> Layout {
     let texts = ["run", "source", "config", "task"].map(|key| (key, Style::Text));
     let columns = texts
         .into_iter()
@@ -86,16 +92,10 @@ fn row<'a>(
 
 /// A row for each unresolved run. One that has no stage says why, in place of a reason.
 fn stage_rows(dataset: &Dataset) -> impl Iterator<Item = Row<'_>> {
-    let staged = || {
-        dataset
-            .records()
-            .filter_map(|(config, record)| Some((config, record, record.stage.as_ref()?)))
-    };
-    let without = staged().filter(|(.., stage)| stage.is_err()).count();
-    if without > 0 {
-        say(format!("Of {}, {without} got no stage.", count(staged().count(), "unresolved run")));
-    }
-    staged().map(|(config, record, stage)| {
+    let staged = dataset
+        .records()
+        .filter_map(|(config, record)| Some((config, record, record.stage.as_ref()?)));
+    staged.map(|(config, record, stage)| {
         let mut row =
             row(config, record, (None, None), stage.as_ref().ok(), &dataset.stage_taxonomy);
         if let (Err(why), Some(reason)) = (stage, row.last_mut()) {

@@ -1,7 +1,6 @@
 //! The list of runs: filtering, sorting, and a row for each.
 
-use std::cmp::Ordering;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, bail};
 use rayon::prelude::*;
@@ -27,6 +26,7 @@ pub struct List<'a> {
 struct Entry<'a> {
     config: &'a Config,
     record: &'a Record,
+    bands: Arc<Bands>,
     /// Its id, task and source in lower case.
     names: String,
     task_rank: usize,
@@ -51,11 +51,13 @@ impl<'a> List<'a> {
     pub fn new(results: &'a Results<'a>) -> Self {
         let mut entries = Vec::new();
         for config in results.shown().into_iter().map(|summary| summary.config) {
+            let bands = Arc::new(Bands::of(&config.taxonomy));
             let milestones = Milestones::of(&config.taxonomy);
             entries.extend(config.runs.iter().map(|record| {
                 Entry {
                     config,
                     record,
+                    bands: bands.clone(),
                     names: format!(
                         "{} {} {}",
                         record.info.id, record.info.task, record.info.source
@@ -90,24 +92,7 @@ impl<'a> List<'a> {
     pub fn search(&self, query: &Query) -> Result<Value> {
         let mut found: Vec<&Entry> = self.entries.iter().collect();
         self.filter(&mut found, query)?;
-        let key = query.text("sort").unwrap_or("config");
-        let order = self.order(key.trim_start_matches('-'))?;
-        if key.starts_with('-') {
-            found.reverse();
-        }
-        // A run that lacks the value comes last either way.
-        found.sort_by(|a, b| match (order(a), order(b)) {
-            (Some(a), Some(b)) if key.starts_with('-') => b.total_cmp(&a),
-            (Some(a), Some(b)) => a.total_cmp(&b),
-            (None, None) => Ordering::Equal,
-            (a, _) => {
-                if a.is_some() {
-                    Ordering::Less
-                } else {
-                    Ordering::Greater
-                }
-            }
-        });
+        self.sort(&mut found, query.text("sort").unwrap_or("config"))?;
         let page = found.iter().skip(query.number("offset")?.unwrap_or(0)).take(PAGE);
         let waiting =
             self.entries.len() - self.entries.partition_point(|entry| entry.words.get().is_some());
@@ -119,7 +104,7 @@ impl<'a> List<'a> {
         }))
     }
 
-    fn filter(&self, found: &mut Vec<&Entry>, query: &Query) -> Result<()> {
+    fn filter(&self, found: &mut Vec<&Entry<'a>>, query: &Query) -> Result<()> {
         let mut keep = |name, fits: &dyn Fn(&Entry, &str) -> bool| {
             query.text(name).inspect(|wanted| found.retain(|entry| fits(entry, wanted)));
         };
@@ -135,17 +120,8 @@ impl<'a> List<'a> {
             _ => is_stalled(entry.record) == (kind != "none"),
         });
         if let (Some(step), Some(band)) = (query.number("step")?, query.number("band")?) {
-            let in_band = |runs: &[&Entry<'_>]| -> Vec<bool> {
-                let bands = Bands::of(&runs[0].config.taxonomy);
-                let unit = |entry: &&Entry| {
-                    entry.record.units.get(step.wrapping_sub(1)).map(|unit| bands.of_unit(unit))
-                };
-                runs.iter().map(|entry| unit(entry) == Some(band)).collect()
-            };
-            let fits: Vec<bool> =
-                found.chunk_by(|a, b| std::ptr::eq(a.config, b.config)).flat_map(in_band).collect();
-            let mut fits = fits.into_iter();
-            found.retain(|_| fits.next() == Some(true));
+            let unit = |entry: &Entry<'a>| entry.record.units.get(step.wrapping_sub(1));
+            found.retain(|entry| unit(entry).is_some_and(|unit| entry.bands.of_unit(unit) == band));
         }
         for term in query.text("text").unwrap_or_default().to_lowercase().split_whitespace() {
             let words = Words::of_text(term);
@@ -161,17 +137,25 @@ impl<'a> List<'a> {
         record.stage.as_ref()?.as_ref().ok().map(|label| label.category)
     }
 
-    fn order(&self, key: &str) -> Result<Box<dyn Fn(&Entry) -> Option<f64> + '_>> {
-        Ok(match key {
-            "config" => Box::new(|_| None),
-            "task" => Box::new(|entry| Some(entry.task_rank as f64)),
-            "outcome" => Box::new(|entry| entry.record.info.outcome.resolved().map(f64::from)),
-            "stage" => Box::new(|entry| self.stage(entry.record).map(f64::from)),
-            "stall" => Box::new(|entry| Some(f64::from(is_stalled(entry.record)))),
-            "length" => Box::new(|entry| Some(entry.record.units.len() as f64)),
-            "cost" => Box::new(|entry| entry.record.info.usage.cost),
-            _ => bail!("runs cannot be sorted by {key}"),
-        })
+    /// A key that starts with a minus sorts downwards. Runs that lack the value come last.
+    fn sort(&self, found: &mut [&Entry], key: &str) -> Result<()> {
+        let (name, sign) = key.strip_prefix('-').map_or((key, 1.0), |name| (name, -1.0));
+        let value: &dyn Fn(&Entry) -> Option<f64> = match name {
+            "config" => &|_| None,
+            "task" => &|entry| Some(entry.task_rank as f64),
+            "outcome" => &|entry| entry.record.info.outcome.resolved().map(f64::from),
+            "stage" => &|entry| self.stage(entry.record).map(f64::from),
+            "stall" => &|entry| Some(f64::from(is_stalled(entry.record))),
+            "length" => &|entry| Some(entry.record.units.len() as f64),
+            "cost" => &|entry| entry.record.info.usage.cost,
+            _ => bail!("runs cannot be sorted by {name}"),
+        };
+        if sign < 0.0 {
+            found.reverse();
+        }
+        let place = |entry: &Entry| value(entry).map_or(f64::INFINITY, |value| sign * value);
+        found.sort_by(|a, b| place(a).total_cmp(&place(b)));
+        Ok(())
     }
 
     pub fn describe(&self, config: &Config, record: &Record) -> Value {

@@ -82,13 +82,13 @@ fn config(summary: &Summary, steps: usize, stages: usize) -> Value {
 
 pub fn comparisons(results: &Results) -> Value {
     let row = |comparison: &Comparison| {
-        let (tested, verdicts) = (comparison.success()?, comparison.verdicts().values);
+        let tested = comparison.success()?;
         Some(json!({
             "config": comparison.config.name(),
             "baseline": comparison.baseline.name(),
-            "pairs": verdicts.len(),
-            "wins": verdicts.iter().filter(|(own, other)| own > other).count(),
-            "losses": verdicts.iter().filter(|(own, other)| own < other).count(),
+            "pairs": tested.paired.pairs,
+            "wins": tested.paired.ahead,
+            "losses": tested.paired.behind,
             "q": tested.q,
             "significant": tested.is_significant(),
         }))
