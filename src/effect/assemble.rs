@@ -16,6 +16,8 @@ pub fn assemble(session: &Session, roles: &Roles, calls: &mut [ActionEffects]) {
     };
     // The calls that have written each script since it last ran.
     let mut drafts: FxHashMap<FileId, Vec<usize>> = FxHashMap::default();
+    // Those that wrote the scripts that are running.
+    let mut running = FxHashMap::default();
     for event in &session.events {
         let Subject::File(file) = event.subject else {
             if let (Subject::Name(name), false) = (&event.subject, event.indirect) {
@@ -23,7 +25,11 @@ pub fn assemble(session: &Session, roles: &Roles, calls: &mut [ActionEffects]) {
             }
             continue;
         };
-        let (path, role) = describe(file);
+        let (path, mut role) = describe(file);
+        // An unknown path stands for many files. Only an edit in place shows that one was source.
+        if path.contains('$') && event.deed != Deed::Modify {
+            role = (FileRole::Scratch, 0.9);
+        }
         let mut effect = effect(event, path.clone(), Some(role));
         let is_given = session.files[file].birth == Birth::Given;
         if is_given && role.0 == FileRole::Source {
@@ -32,9 +38,14 @@ pub fn assemble(session: &Session, roles: &Roles, calls: &mut [ActionEffects]) {
         if matches!(event.deed, Deed::Create | Deed::Modify) && role.0 != FileRole::Source {
             drafts.entry(file).or_default().push(event.call);
         }
+        if event.deed == Deed::Run {
+            running.insert(file, drafts.remove(&file).unwrap_or_default());
+        }
         let rewrites_source = role.0 == FileRole::Source && !event.changes.is_empty();
         if let Some(script) = event.script.filter(|_| rewrites_source) {
-            for call in drafts.remove(&script).into_iter().flatten() {
+            for call in
+                [drafts.remove(&script), running.remove(&script)].into_iter().flatten().flatten()
+            {
                 calls[call].effects.push(Effect {
                     deed: Deed::Prepare,
                     indirect: true,

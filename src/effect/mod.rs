@@ -24,7 +24,7 @@ pub use workspace::paths;
 use session::Session;
 use workspace::Roles;
 
-use crate::run::Run;
+use crate::run::{Action, Run};
 
 /// What a run did, in step with its turns.
 #[derive(Debug, Clone, Default)]
@@ -86,6 +86,7 @@ pub enum FileRole {
 
 pub fn trace(run: &Run, tools: &ToolMap) -> Trace {
     let start = workspace::start_folder(run);
+    let nothing = Action::default();
     let mut session = Session::starting_in(&start);
     let mut calls = Vec::new();
     for turn in &run.turns {
@@ -102,6 +103,10 @@ pub fn trace(run: &Run, tools: &ToolMap) -> Trace {
         }
     }
     session.run_pending();
+    // A call past the run's end, which no turn takes.
+    session.begin(calls.len(), &nothing);
+    session.follow_unrun_scripts();
+    calls.push(ActionEffects::default());
     let roles = Roles::new(run, &session.files, &session.events, &start);
     assemble::assemble(&session, &roles, &mut calls);
 

@@ -74,7 +74,7 @@ impl<'run> Session<'run> {
     }
 
     pub fn begin(&mut self, call: usize, action: &'run Action) {
-        self.call = call;
+        (self.call, self.files.now) = (call, call);
         self.result = action.result.as_deref().unwrap_or("");
         self.failed = action.failed == Some(true);
         self.program = None;
@@ -106,6 +106,9 @@ impl<'run> Session<'run> {
         if matches!(deed, Deed::Run | Deed::Analyse | Deed::Build | Deed::Test | Deed::Serve) {
             self.files.last_run = Some(self.call);
         }
+        if deed == Deed::Build {
+            self.files.first_build.get_or_insert(self.call);
+        }
         self.serving |= deed == Deed::Serve;
         self.events.push(Event {
             call: self.call,
@@ -127,7 +130,7 @@ impl<'run> Session<'run> {
 
     /// Records a deed on a file.
     pub fn note_file(&mut self, deed: Deed, file: FileId) -> &mut Event {
-        let owner = self.files.owner(file, self.call);
+        let owner = self.files.owner(file);
         self.push(deed, Subject::File(file), owner)
     }
 

@@ -63,10 +63,14 @@ pub fn copy(session: &mut Session, command: &Command) {
     session.note(Deed::Chore, command.name);
     let operands: Vec<_> = command.operands("-m -o -g --exclude").collect();
     let Some((&target, sources)) = operands.split_last() else { return };
-    let folder = session.file(target);
-    let folder = &session.files[folder];
+    let id = session.file(target);
+    let folder = &session.files[id];
     let is_folder = folder.birth == Birth::Folder || folder.holds_given || folder.visits > 0;
     let into = is_folder || sources.len() > 1 || target.ends_with(['/', '.']) || target == "/tmp";
+    // A folder of copies is no product of the agent's.
+    if into && command.name != "mv" && session.files[id].birth == Birth::Folder {
+        session.files[id].birth = Birth::Copied;
+    }
     for source in sources {
         let inside = format!("{target}/{}", paths::name(source));
         session.copy(source, if into { &inside } else { target }, command.name == "mv");

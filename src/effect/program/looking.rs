@@ -1,7 +1,10 @@
 //! Programs that read, search and compare, and the filters that can also edit in place.
 
+use std::borrow::Cow;
+
 use super::{Command, sed_script, wrappers};
 use crate::effect::session::Session;
+use crate::effect::words::among;
 use crate::effect::workspace::{Content, paths};
 use crate::effect::{Change, Deed};
 
@@ -21,7 +24,9 @@ pub fn consume(session: &mut Session, command: &Command, deed: Deed, files: &[&s
                 Some(entry) if entry.starts_with("net/") && session.serving => {
                     session.note(Deed::Ping, path).doubt(0.7);
                 }
-                Some(_) => session.note(deed, path).doubt(0.55),
+                Some(_) => session.note(Deed::Probe, path).doubt(0.6),
+                // `cat a > b` only copies.
+                None if command.streams.saved && command.name == "cat" => {}
                 None => {
                     session.look(deed, path).doubt(if command.streams.saved { 0.6 } else { 1.0 })
                 }
@@ -35,7 +40,11 @@ pub fn consume(session: &mut Session, command: &Command, deed: Deed, files: &[&s
     }
     match command.streams.input {
         Content::Copy { of, .. } if command.streams.from_file => _ = session.note_file(deed, of),
-        _ => _ = session.note(Deed::Chore, command.name),
+        // Trying an expression on a made-up line is an experiment.
+        Content::Text(_) if among(command.name, "sed awk perl") && !command.streams.saved => {
+            session.note(Deed::Run, command.name).doubt(0.55)
+        }
+        _ => {}
     }
     command.streams.input.clone()
 }
@@ -59,7 +68,7 @@ pub fn convert(session: &mut Session, command: &Command) -> Content {
         _ => command.files(),
     };
     let content = consume(session, command, Deed::Read, &files).filtered();
-    if command.streams.saved && !matches!(content, Content::Text(_)) {
+    if command.streams.saved && matches!(content, Content::Copy { .. }) {
         session.note(Deed::Analyse, command.name).doubt(0.55);
     }
     content
@@ -71,6 +80,12 @@ pub fn grep(session: &mut Session, command: &Command) -> Content {
     let mut files: Vec<_> = command.operands(VALUED).skip(usize::from(!has_pattern)).collect();
     if files.is_empty() && !command.has_input() {
         files.push(".");
+    }
+    // Sifting a page is a search of the web.
+    if let Some(fetch) =
+        session.events.last_mut().filter(|event| event.deed == Deed::Browse && files.is_empty())
+    {
+        (fetch.deed, fetch.certainty) = (Deed::WebSearch, 0.55);
     }
     consume(session, command, Deed::Search, &files).filtered()
 }
@@ -93,7 +108,16 @@ pub fn sed(session: &mut Session, command: &Command) -> Content {
 }
 
 pub fn edit_in_place(session: &mut Session, files: &[&str], changes: &[Change]) -> Content {
-    for path in if files.is_empty() { &["$unnamed"] } else { files } {
+    // Broken quoting spills words of the script among the files.
+    let mut paths: Vec<_> =
+        files.iter().copied().filter(|word| !word.contains(char::is_whitespace)).collect();
+    if paths.len() != files.len() {
+        paths.retain(|word| paths::is_plausible(word));
+    }
+    if paths.is_empty() {
+        paths.push("$unnamed");
+    }
+    for path in paths {
         if session.spend(changes.len() * Session::WORD_COST) {
             session.modify(path, changes.to_vec());
         }
@@ -143,17 +167,29 @@ pub fn find(session: &mut Session, command: &Command) -> Content {
     let is_folder = |word: &&str| command.name == "find" && !word.starts_with(['-', '(', '!']);
     let folder = command.words().next().filter(is_folder).unwrap_or(".");
     let found = format!("{folder}/$found");
-    let Some(start) = command.words().position(|word| matches!(word, "-exec" | "-execdir")) else {
-        if command.has("-delete") {
-            session.delete(&found);
-        } else {
-            session.list(folder, false);
+    let ends = |word: &Cow<str>| word == ";" || word == "+";
+    let mut clauses =
+        command.args.split(|word| word == "-exec" || word == "-execdir").skip(1).peekable();
+    if command.has("-delete") {
+        session.delete(&found);
+    } else if clauses.peek().is_none() {
+        session.list(folder, false);
+    }
+    for words in clauses.filter_map(|clause| clause.split(ends).next()) {
+        wrappers::for_found_files(session, words, "{}", &found);
+    }
+    Content::Output
+}
+
+/// `test -f FILE`
+pub fn condition(session: &mut Session, command: &Command) {
+    match command.value("-e -f -d -x -s") {
+        Some(path) => {
+            let file = session.find(path);
+            session.note_file(Deed::List, file).doubt(0.6);
         }
-        return Content::Output;
-    };
-    let words = &command.args[start + 1..];
-    let end = words.iter().position(|word| word == ";" || word == "+").unwrap_or(words.len());
-    wrappers::for_found_files(session, &words[..end], "{}", &found)
+        None => _ = session.note(Deed::Chore, "test"),
+    }
 }
 
 pub fn compare(session: &mut Session, command: &Command) -> Content {

@@ -15,7 +15,7 @@ mod wrappers;
 use std::borrow::Cow;
 
 pub use command::{Command, Streams};
-pub use snippet::query_deed;
+pub use snippet::{follow_rewrite, query_deed};
 use table::Program;
 
 use super::session::Session;
@@ -33,12 +33,13 @@ pub fn run(session: &mut Session, words: &[Cow<str>], streams: Streams) -> Conte
     let program = table::program(command.name).filter(|&program| {
         // `bin/test` and `./convert` are the project's programs, not the system's.
         let is_local = path.contains('/') && !path.starts_with('/') && !path.contains("env/");
-        let is_namesake = is_local && matches!(program, Program::Does(Deed::Chore) | Program::Copy);
+        let is_namesake = is_local
+            && matches!(program, Program::Does(Deed::Chore) | Program::Copy | Program::Condition);
         !is_own && !is_namesake
     });
     name_program(session, command.name, program);
     if let Some(deed) = question(&command, program) {
-        session.note(deed, command.name);
+        session.note(deed, command.name).doubt(if deed == Deed::Manual { 0.9 } else { 1.0 });
         return Content::Fetched;
     }
     match program {
@@ -54,9 +55,9 @@ pub fn is_known(name: &str) -> bool {
 
 /// The call's program is the first that is more than glue.
 fn name_program(session: &mut Session, name: &str, program: Option<Program>) {
-    use Program::{Cd, Does, Echo, Export, Mkdir, Wraps};
+    use Program::{Cd, Condition, Does, Echo, Export, Mkdir, Wraps};
     let is_glue = matches!(name, "source" | ".")
-        || matches!(program, Some(Cd | Echo | Export | Mkdir | Wraps(_)))
+        || matches!(program, Some(Cd | Condition | Echo | Export | Mkdir | Wraps(_)))
         || matches!(program, Some(Does(Deed::Chore | Deed::Wait)));
     if session.program.as_ref().is_none_or(|(_, was_glue)| *was_glue && !is_glue) {
         session.program = Some((crate::text::clip(name, 40).into_owned(), is_glue));
@@ -106,11 +107,13 @@ fn dispatch(session: &mut Session, program: Program, command: Command) -> Conten
         }
         Program::Does(deed) => {
             session.note(deed, command.name);
+            session.serving |= deed == Deed::Run && command.streams.background;
             return if deed == Deed::Chore { Content::Nothing } else { Content::Output };
         }
         Program::Cd => filing::cd,
         Program::Export => |session: &mut Session, command: &Command| session.assign(command.args),
         Program::Lister => looking::list,
+        Program::Condition => looking::condition,
         Program::Tee => filing::tee,
         Program::Touch => filing::touch,
         Program::Copy => filing::copy,

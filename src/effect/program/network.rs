@@ -32,11 +32,12 @@ pub fn fetch(session: &mut Session, command: &Command) -> Content {
     let only_asks =
         command.has_letter('I') || command.has("--head --spider") || target == Some("/dev/null");
     let target = target.filter(|&path| path != "-" && !only_asks);
+    let is_archive = among(paths::extension(url), "gz tgz xz bz2 zip") && !command.streams.piped;
     let (deed, certainty) = match session.request_deed(url) {
         Deed::Ping => (Deed::Ping, 0.95),
         _ if target.is_some() || command.streams.saved => (Deed::Install, 0.8),
         _ if command.has("-d --data --json -F POST PUT") => (Deed::Run, 0.55),
-        Deed::Browse if only_asks || url.ends_with('/') => (Deed::WebSearch, 0.6),
+        Deed::Browse if only_asks || url.ends_with('/') || is_archive => (Deed::WebSearch, 0.6),
         deed => (deed, 0.7),
     };
     session.note(deed, command.name).doubt(certainty);

@@ -17,11 +17,14 @@ pub fn unlisted(session: &mut Session, command: &Command) -> Content {
     let name = command.name;
     let is_name = |c: char| c.is_alphanumeric() || "_-.+$".contains(c);
     let is_daemon = name.contains("server") || name.starts_with("qemu-system");
+    let is_installed =
+        ["/usr/bin/", "/usr/sbin/", "/usr/lib/"].iter().any(|top| command.path.starts_with(top));
+    let is_file = (command.path.contains('/') && !is_installed) || paths::is_plausible(name);
     if session.functions.contains(name) {
         session.note(Deed::Chore, name);
     } else if command.path.starts_with("/etc/init.d/") {
         session.note(Deed::Serve, name);
-    } else if command.path.contains('/') || paths::is_plausible(name) {
+    } else if is_file {
         session.run_file(command.path, Some(command));
     } else if name.is_empty() || !name.chars().all(is_name) {
         session.note(Deed::Unknown, name);
@@ -48,7 +51,25 @@ impl Session<'_> {
         if let Some(command) = command {
             self.serving |= command.streams.background;
             note_outputs(self, command);
+            // Programs take their output last.
+            if let Some(last) = command.operands("").skip(1).last().filter(|_| is_own) {
+                let last = self.file(last);
+                self.files[last].handed |= self.files[last].named == self.call;
+            }
         }
+        self.look_into(file);
+    }
+
+    /// Follows the scripts that were never run: writing one that would edit source is a step too.
+    pub fn follow_unrun_scripts(&mut self) {
+        let unrun =
+            self.files.iter().filter(|(_, file)| file.birth == Birth::Authored && !file.ran);
+        for file in unrun.map(|(id, _)| id).collect::<Vec<_>>() {
+            self.look_into(file);
+        }
+    }
+
+    fn look_into(&mut self, file: FileId) {
         let first = self.events.len();
         self.subshell(|session| session.follow_script(file));
         self.enclose_since(first, Some(file));
@@ -149,7 +170,16 @@ pub fn python(session: &mut Session, command: Command) -> Content {
         }
         Some('m') => {
             let path = format!("{}.py", operand.replace('.', "/"));
-            session.run_file(&path, Some(&command));
+            let file = session.find(&path);
+            if session.files[file].birth == Birth::Authored || paths::is_test(&path) {
+                session.run_file(&path, Some(&command));
+            } else {
+                let name = operand.split('.').next().unwrap_or(operand);
+                unlisted(
+                    session,
+                    &Command { path: name, name, args: &command.args[at + 1..], ..command },
+                );
+            }
         }
         _ => return script_operand(session, command, at),
     }

@@ -10,10 +10,14 @@ use crate::effect::workspace::{Birth, paths};
 /// Calls that give away what a snippet is for.
 const TELLTALES: [(Deed, &str); 2] = [
     (Deed::Install, "install.packages( install_version( install_github( Pkg.add("),
-    (Deed::Probe, "installed.packages( packageVersion( requireNamespace( process.version"),
+    (
+        Deed::Probe,
+        "installed.packages( available.packages( packageVersion( requireNamespace( process.version",
+    ),
 ];
-const READERS: &str = "readFileSync( File.read( file_get_contents(";
-const WRITERS: &str = "writeFileSync( File.write( file_put_contents(";
+const READERS: &str = "readFileSync( File.read( file_get_contents( .read_text( .read( .readlines(";
+const WRITERS: &str =
+    "writeFileSync( File.write( file_put_contents( .write_text( .write( .writelines(";
 
 fn calls_any(code: &str, calls: &str) -> bool {
     calls.split(' ').any(|call| code.contains(call))
@@ -30,14 +34,19 @@ pub fn foreign(session: &mut Session, language: &str, code: &str) {
     follow_rewrite(session, code);
 }
 
-/// Notes the edit of a program that reads the one file that it names, and writes it back.
+/// Takes code that reads a file and writes one for an edit of the first file that it names.
 pub fn follow_rewrite(session: &mut Session, code: &str) {
+    let code = &code.replace("stdout.write(", "");
     if !session.spend(code.len()) || !calls_any(code, WRITERS) || !calls_any(code, READERS) {
         return;
     }
-    let quoted = code.split(['\'', '"']).skip(1).step_by(2);
-    let mut files = quoted.filter(|text| paths::is_plausible(text) && !text.contains(' '));
-    if let Some(path) = files.find(|text| !paths::extension(text).is_empty()) {
+    let mut files = code.split(['\'', '"']).skip(1).map(|text| text.trim_end_matches('\\'));
+    let is_file = |text: &&str| {
+        let is_path =
+            text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/._-".contains(&byte));
+        is_path && paths::is_plausible(text) && !paths::extension(text).is_empty()
+    };
+    if let Some(path) = files.find(is_file) {
         let first = session.events.len();
         session.modify(path, Vec::new());
         session.doubt_since(first, 0.7);
@@ -76,7 +85,7 @@ pub fn database(session: &mut Session, command: &Command) {
 pub fn editor(session: &mut Session, command: &Command) {
     let mut operands = command.operands("-c -S -u -Nu").filter(|word| !word.starts_with('+'));
     let path = operands.next().unwrap_or("$unnamed");
-    if command.has("-S") {
+    if command.has("-S") || (command.has_input() && among(path, "- $unnamed")) {
         session.note(Deed::Run, command.name).doubt(0.75);
     } else if command.has("-c") || command.has_input() {
         session.modify(path, Vec::new());

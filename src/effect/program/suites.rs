@@ -79,7 +79,7 @@ fn on_files(session: &mut Session, command: &Command, deed: Deed) {
                 .last()
                 .unwrap_or(file);
         }
-        if session.files[file].birth != Birth::Unknown {
+        if session.files[file].birth != Birth::Unknown || paths::has_test_name(path) {
             session.files[file].ran |= deed != Deed::Lint;
             session.note_file(deed, file);
         } else {
@@ -116,6 +116,9 @@ pub fn format(session: &mut Session, command: &Command) {
 pub fn compile(session: &mut Session, command: &Command) {
     if command.has("-fsyntax-only --noEmit") {
         return lint(session, command);
+    }
+    if command.has("-E -dM") {
+        return session.note(Deed::Read, command.name).doubt(0.6);
     }
     // Source text that is piped in is an experiment.
     let deed =

@@ -24,6 +24,7 @@ pub enum Program {
     Awk,
     Lister,
     Find,
+    Condition,
     Echo,
     Tee,
     Touch,
@@ -61,7 +62,7 @@ const PROGRAMS: &[(Program, &str)] = &[
         "cat head tail less more nl tac bat batcat zcat bzcat xzcat zless xxd od hexdump hd \
          strings file wc stat readelf objdump nm ldd size otool c++filt exiftool identify ffprobe \
          mediainfo pdfinfo soxi binwalk column fold rev uniq cut expand fmt pr javap zipinfo \
-         h5dump ncdump checksec filemap",
+         h5dump isoinfo ncdump checksec filemap",
     ),
     (
         Program::Converter,
@@ -73,6 +74,7 @@ const PROGRAMS: &[(Program, &str)] = &[
     (Program::Awk, "awk gawk mawk nawk"),
     (Program::Lister, "ls ll la dir tree du exa eza readlink realpath getfacl lsattr"),
     (Program::Find, "find fd fdfind locate"),
+    (Program::Condition, "test ["),
     (Program::Echo, "echo printf"),
     (Program::Tee, "tee sponge"),
     (Program::Touch, "touch"),
@@ -141,6 +143,7 @@ const PROGRAMS: &[(Program, &str)] = &[
     (Program::Wraps("-n -c -o -e -f -s"), "nice ionice stdbuf strace ltrace time watch xvfb-run"),
     (Program::Wraps("-n -I -P -d -L -a -j"), "xargs parallel"),
     (Program::Wraps("-p --package --from --with"), "npx bunx pnpx uvx"),
+    (Program::Wraps("-p"), "sshpass"),
     (Program::Wraps("-n -np"), "mpirun mpiexec"),
     (
         Program::Wraps(""),
@@ -151,7 +154,7 @@ const PROGRAMS: &[(Program, &str)] = &[
         "which whereis type whatis uname whoami id hostname nproc lscpu lsblk lsb_release free df \
          printenv arch getent dpkg-query apt-cache apt-file ldconfig pkg-config nvidia-smi ip \
          ifconfig ping nslookup dig host groups getconf compgen lsmod locale uptime site sysconfig \
-         platform",
+         platform dmesg mailq",
     ),
     (Program::Does(Manual), "man info pydoc help perldoc"),
     (
@@ -161,19 +164,25 @@ const PROGRAMS: &[(Program, &str)] = &[
          add-apt-repository apt-key update-alternatives update-ca-certificates locale-gen useradd \
          adduser groupadd usermod chpasswd passwd ssh-keygen yt-dlp youtube-dl gdown \
          huggingface-cli hf aria2c scp postmap newaliases a2enmod a2ensite initdb createdb mount \
-         crontab",
+         crontab dpkg-deb debootstrap certbot make-ssl-cert",
     ),
-    (Program::Does(Build), "build pyinstaller webpack rollup esbuild coq_makefile"),
+    (
+        Program::Does(Build),
+        "build pyinstaller webpack rollup esbuild coq_makefile grpc_tools.protoc",
+    ),
     (
         Program::Does(Serve),
         "sshd httpd apache2 mysqld mysqld_safe mongod postgres redis-server memcached dockerd cron \
          supervisord http.server Xvfb x11vnc websockify",
     ),
-    (Program::Does(Run), "ffmpeg convert magick bc pdflatex xelatex latexmk"),
+    (
+        Program::Does(Run),
+        "john hashcat gpg uvicorn gunicorn flask ffmpeg convert magick bc pdflatex xelatex latexmk",
+    ),
     (Program::Does(Wait), "sleep wait fg bg"),
     (
         Program::Does(Chore),
-        "chmod chown chgrp kill pkill killall true false : test [ set unset shopt alias unalias \
+        "chmod chown chgrp kill pkill killall true false : set unset shopt alias unalias \
          exit logout return break continue shift read trap clear reset stty date history hash \
          umask ulimit sync disown basename dirname seq yes expr let mktemp mkfifo truncate \
          deactivate tmux screen",
@@ -187,7 +196,7 @@ const SUITES: &[(&str, &[(Deed, &str)])] = &[
          apt-get aptitude apk yum dnf brew snap gem bundle composer cpan cpanm luarocks tlmgr",
         &[
             (Install, "*"),
-            (Probe, "list ls show freeze search info policy index tree which versions check env"),
+            (Probe, "list ls show freeze search info policy index tree which versions check"),
             (Chore, "activate deactivate"),
             (Test, "test"),
         ],

@@ -68,11 +68,11 @@ impl<'a> Walk<'a> {
         let named = call.arguments.keywords.iter().map(|keyword| &keyword.value);
         let arguments = call.arguments.args.iter().chain(named).map(|a| self.evaluate(a)).collect();
         let site = Site { name, module, object, arguments, call };
-        if let Some(value) = self.harness_call(&site).filter(|_| base.is_none()) {
-            return value;
-        }
         if let Some(&index) = self.function_index.get(name).filter(|_| base.is_none()) {
             return self.call_function(index, site.arguments);
+        }
+        if let Some(value) = base.is_none().then(|| self.harness_call(&site)).flatten() {
+            return value;
         }
         if let (Some(base), Some(Value::Content(..)), Some(change)) =
             (base, &site.object, list_change(&site))
@@ -103,6 +103,18 @@ impl<'a> Walk<'a> {
             "print_code_context" | "open_file" => Step::Read(site.path(0)),
             "print_definition" | "search_dir" | "search_file" | "find_file" => {
                 Step::Do(Deed::Search, "the code")
+            }
+            "goto_line" | "scroll_up" | "scroll_down" => Step::Do(Deed::Read, "the open file"),
+            "create_file" => {
+                Step::Write { path: site.path(0), body: Body::Text("".into()), appends: false }
+            }
+            "append_file" => {
+                Step::Write { path: site.path(0), body: Body::of(site.at(1)), appends: true }
+            }
+            "edit_file" | "edit_file_by_replace" | "insert_content_at_line" => {
+                let body =
+                    Body::Edited(site.path(0), [replacement(site.at(1).text(), site.at(2))].into());
+                Step::Write { path: site.path(0), body, appends: false }
             }
             "execute_code_file" => Step::RunFile(site.path(0)),
             "save_code_to_file" => {
@@ -142,11 +154,13 @@ impl<'a> Walk<'a> {
                 self.step(Step::Copy { from: site.path(0), to: site.path(1), moves })
             }
             ("unlink" | "rmtree", _) | ("remove", None) => self.step(Step::Delete(site.subject())),
+            ("makedirs" | "mkdir", _) => self.step(Step::MakeFolder(site.subject())),
             ("chdir", None) => self.step(Step::ChangeFolder(site.path(0))),
             ("getcwd" | "cwd", None) => Value::Text(".".into()),
-            ("mkdtemp" | "TemporaryDirectory" | "gettempdir" | "mktemp", None) => {
-                Value::Text("/tmp/$temporary".into())
-            }
+            (
+                "mkdtemp" | "TemporaryDirectory" | "gettempdir" | "mktemp" | "NamedTemporaryFile",
+                None,
+            ) => Value::Text("/tmp/$temporary".into()),
             ("Path" | "join", None) => Value::built(
                 site.arguments.iter().map(Value::spelled).collect::<Vec<_>>().join("/"),
             ),
@@ -187,6 +201,9 @@ impl<'a> Walk<'a> {
             ("subprocess", _) => Some(Call::Spawns),
             ("requests" | "httpx", "get" | "head" | "post") => Some(Call::Fetches),
             ("pytest", "main") => return self.step(Step::Do(Deed::Test, "pytest")),
+            (_, "urlretrieve" | "hf_hub_download" | "snapshot_download") => {
+                return self.step(Step::Do(Deed::Install, "Python"));
+            }
             ("py_compile" | "compileall", _) => {
                 return self.step(Step::Do(Deed::Lint, "py_compile"));
             }
@@ -212,6 +229,8 @@ impl<'a> Walk<'a> {
             }
             (Some(Call::Introspects), _) => traits.introspects = true,
             (Some(Call::Probes), _) => traits.probes = true,
+            (Some(Call::Matches), _) => traits.pattern_matches += 1,
+            (Some(Call::Evaluates), _) => traits.evaluates = true,
             (Some(Call::Shows | Call::Loads), _) => traits.shows += 1,
             (Some(Call::Saves) | None, _) => traits.calls += 1,
         }
@@ -222,8 +241,7 @@ impl<'a> Walk<'a> {
 /// Operations on strings, through which a file's content is followed.
 fn text_call(site: &Site) -> Option<Value> {
     let replaced = |content: &Value, old: Option<&Arc<str>>, new: &Value| {
-        let pair = old.cloned().zip(new.text().cloned());
-        content.changed(pair.map_or(Change::Unknown, |(old, new)| Change::Replace { old, new }))
+        content.changed(replacement(old, new))
     };
     let object = site.object.as_ref();
     Some(match (site.name, object) {
@@ -250,6 +268,11 @@ fn text_call(site: &Site) -> Option<Value> {
         ("join", Some(_)) => site.at(0).lines().map_or_else(|| site.at(0).clone(), Value::Text),
         _ => return None,
     })
+}
+
+fn replacement(old: Option<&Arc<str>>, new: &Value) -> Change {
+    let pair = old.cloned().zip(new.text().cloned());
+    pair.map_or(Change::Unknown, |(old, new)| Change::Replace { old, new })
 }
 
 /// The change that a list's method makes to a file's lines.

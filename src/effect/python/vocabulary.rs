@@ -10,6 +10,10 @@ use crate::effect::words::{among, index};
 pub enum Call {
     /// It only picks, converts or shows a value.
     Shows,
+    /// It applies a regular expression.
+    Matches,
+    /// It runs text as code.
+    Evaluates,
     /// It asks an object about itself.
     Introspects,
     /// It asks about the interpreter or the installed packages.
@@ -33,18 +37,23 @@ const CALLS: &[(Call, &str)] = &[
          endswith find rfind index count replace decode encode keys values items get append extend \
          add update head tail describe info to_string tolist to_dict unique nunique value_counts \
          isnull isna dumps loads json close seek tell exists isfile isdir is_file is_dir getsize \
-         stat basename dirname abspath relpath resolve search match findall finditer compile group \
+         stat basename dirname abspath relpath resolve compile group \
          groups start end escape cursor fetchall fetchone print_exc filterwarnings insert \
          raise_for_status Request create_default_context set_option getpixel convert array \
          extract_text get_text BytesIO StringIO DictReader reader flush write import_module \
-         __import__ invalidate_caches makedirs mkdir ljust rjust",
+         __import__ invalidate_caches ljust rjust",
     ),
     (
         Call::Introspects,
         "dir help vars getsource getsourcefile getsourcelines getfile getmembers signature getdoc \
          getmro iter_modules walk_packages",
     ),
-    (Call::Probes, "find_spec version get_distribution python_version is_available which"),
+    (Call::Matches, "search match fullmatch findall finditer"),
+    (Call::Evaluates, "exec eval exec_module run_path"),
+    (
+        Call::Probes,
+        "find_spec version get_distribution python_version is_available which get_include get_config_var",
+    ),
     (
         Call::Loads,
         "load loadtxt genfromtxt fromfile imread read_csv read_parquet read_json read_excel \
@@ -61,8 +70,20 @@ const CALLS: &[(Call, &str)] = &[
 ];
 
 /// A script with none of these in its text writes no file and starts no process.
-pub const SIGNS_OF_EFFECT: &[&str] =
-    &["write", "dump(", ".save", ".to_", "subprocess", "os.system", "shutil.", "inplace", "file="];
+pub const SIGNS_OF_EFFECT: &[&str] = &[
+    "write",
+    "dump(",
+    ".save",
+    ".to_",
+    "subprocess",
+    "os.system",
+    "shutil.",
+    "inplace",
+    "file=",
+    "exec_bash_cmd",
+    "save_code",
+    "pytest",
+];
 
 pub fn call(name: &str) -> Option<Call> {
     static INDEX: LazyLock<FxHashMap<&str, Call>> = LazyLock::new(|| index(CALLS));

@@ -35,7 +35,14 @@ pub fn assignment(word: &str) -> Option<(&str, &str)> {
 impl Session<'_> {
     /// Follows the commands, and gives what they print.
     pub fn shell(&mut self, text: &str) -> Content {
-        self.nested(text.len(), |session| session.commands(&lex(text).tokens))
+        self.nested(text.len(), |session| {
+            let lexed = lex(text);
+            // Models sometimes escape every line feed of a heredoc.
+            if lexed.open && text.contains("\\n") && !text.contains('\n') && text.contains("<<") {
+                return session.commands(&lex(&text.replace("\\n", "\n")).tokens);
+            }
+            session.commands(&lexed.tokens)
+        })
     }
 
     /// As a child process, whose `cd` ends with it.

@@ -154,6 +154,7 @@ impl<'a> Lexer<'a> {
     }
 }
 
+#[inline]
 fn is_plain(byte: u8) -> bool {
     let ends = matches!(byte, b' ' | b'\t' | b'\r' | b'\n' | b';' | b'&' | b'|' | b'(' | b')');
     !ends && !matches!(byte, b'<' | b'>' | b'\'' | b'"' | b'\\' | b'$' | b'`')

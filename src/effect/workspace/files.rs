@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::{Content, paths};
 use crate::effect::Owner;
 use crate::effect::python::Script;
+use crate::effect::words::among;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct FileId(usize);
@@ -34,6 +35,8 @@ pub struct File<'run> {
     /// Absolute.
     pub path: Arc<str>,
     pub birth: Birth,
+    /// The call that first named it.
+    pub named: usize,
     pub content: Content,
     /// `content` as a Python script, once it has been needed.
     pub script: Option<Rc<Script>>,
@@ -42,6 +45,8 @@ pub struct File<'run> {
     /// Whether the agent ran it as a program.
     pub ran: bool,
     pub deleted: bool,
+    /// Whether it was first heard of as an argument to the agent's own program.
+    pub handed: bool,
     /// For a folder: how often the agent entered or listed it.
     pub visits: u32,
     /// For a folder: whether a given file is known to lie somewhere below it.
@@ -58,6 +63,10 @@ pub struct Files<'run> {
     made: FxHashMap<Box<str>, FileId>,
     /// The given files that stand changed.
     pub dirty: Vec<FileId>,
+    /// The call being followed.
+    pub now: usize,
+    /// The first call that ran a build.
+    pub first_build: Option<usize>,
     /// The latest call that ran a program which may have made files.
     pub last_run: Option<usize>,
 }
@@ -67,7 +76,7 @@ impl<'run> Files<'run> {
         self.get(path).unwrap_or_else(|| {
             let (id, path) = (FileId(self.files.len()), Arc::<str>::from(path));
             self.by_path.insert(path.clone(), id);
-            self.files.push(File { path, ..File::default() });
+            self.files.push(File { path, named: self.now, ..File::default() });
             id
         })
     }
@@ -111,14 +120,16 @@ impl<'run> Files<'run> {
         }
     }
 
-    pub fn owner(&self, id: FileId, now: usize) -> Owner {
+    pub fn owner(&self, id: FileId) -> Owner {
         let file = &self[id];
         match (file.birth, file.changed) {
             _ if matches!(file.content, Content::Diff) => Owner::Patch,
             (Birth::Authored, _) => Owner::Authored,
             (Birth::Generated, _) => Owner::Output,
-            (Birth::Folder, _) if !file.holds_given => Owner::Appeared,
-            (_, Some(call)) => Owner::Changed(now.saturating_sub(call)),
+            (Birth::Folder, _) if !file.holds_given && self.last_run >= Some(file.named) => {
+                Owner::Appeared
+            }
+            (_, Some(call)) => Owner::Changed(self.now.saturating_sub(call)),
             (Birth::Unknown | Birth::Given, _) if self.appeared(id) => Owner::Appeared,
             _ => Owner::Given,
         }
@@ -135,9 +146,20 @@ impl<'run> Files<'run> {
         })
     }
 
+    /// Whether it looks like a binary, and nobody had named it before a build.
+    fn was_built(&self, id: FileId) -> bool {
+        let file = &self[id];
+        let is_binary = among(paths::extension(&file.path), "so o a bin elf vo jar whl")
+            || paths::ancestors(&file.path)
+                .next()
+                .is_some_and(|folder| folder.ends_with("/bin") && folder.len() > "/usr/bin".len());
+        is_binary && self.first_build.is_some_and(|call| call < file.named)
+    }
+
     fn appeared(&self, file: FileId) -> bool {
         let Some(last_run) = self.last_run else { return false };
-        if self.in_own_folder(file) {
+        let handed = self[file].handed || self.folders_of(file).any(|folder| folder.handed);
+        if handed || self.in_own_folder(file) || self.was_built(file) {
             return true;
         }
         let folders = self.folders_of(file).take_while(|folder| folder.birth != Birth::Fetched);
@@ -145,8 +167,11 @@ impl<'run> Files<'run> {
         listings.next().is_some_and(|(folder, (call, listing))| {
             let below = paths::within(&self[file].path, folder).unwrap_or("");
             let entry = below.split('/').next().unwrap_or("");
-            let literal = entry.split(['*', '?', '$', '{']).max_by_key(|piece| piece.len());
-            call < last_run && !entry.starts_with('.') && !listing.contains(literal.unwrap_or(""))
+            let literal = entry.split(['*', '?', '{']).max_by_key(|piece| piece.len());
+            call < last_run
+                && !entry.starts_with('.')
+                && !entry.contains('$')
+                && !listing.contains(literal.unwrap_or(""))
         })
     }
 }

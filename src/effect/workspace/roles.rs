@@ -16,8 +16,8 @@ const SCRATCH_WORDS: &str =
 /// Words that mark a scratch file at the top of a repository, and are common in source below it.
 const SUSPECT_WORDS: &str = "test tests debug check verify verification demo example fix patch \
     apply bug issue summary notes edge minimal simple run try script analysis analyze bench final";
-const SOURCE_FOLDERS: &str = "src lib pkg internal cmd app include crates packages doc docs \
-    changelog changelogs changes news releasenotes .changeset .github config";
+const SOURCE_FOLDERS: &str = "src lib pkg internal cmd include crates packages doc docs \
+    changelog changelogs changes news releasenotes .changeset .github";
 const PROJECT_FILES: &str = "setup pyproject tox requirements MANIFEST Makefile CMakeLists Cargo \
     package tsconfig go pom build Gemfile CHANGELOG CHANGES NEWS HISTORY README AUTHORS Dockerfile";
 

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Birth, Content, FileId, paths};
-use crate::effect::session::Session;
+use super::{Birth, Content, FileId, paths, root};
+use crate::effect::session::{Event, Session};
 use crate::effect::{Change, Deed};
 
 impl Session<'_> {
@@ -37,7 +37,8 @@ impl Session<'_> {
             }
             Content::Copy { of, pristine, .. } if *of == file => {
                 let change = if *pristine { Change::Restore } else { Change::Unknown };
-                return self.record(Deed::Fill, file, vec![change]);
+                self.record(Deed::Fill, file, vec![change]);
+                return;
             }
             Content::Copy { of, changes, .. } => {
                 let birth = match self.files[*of].birth {
@@ -53,9 +54,11 @@ impl Session<'_> {
             Content::Fetched => (Deed::Fill, Birth::Fetched, Change::Whole(None)),
             _ => (Deed::Fill, Birth::Generated, Change::Whole(None)),
         };
+        let draft = if let Content::Copy { of, .. } = content { Some(of) } else { None };
         self.files.made(file, birth);
         self.files[file].content = self.text_of(&content).map_or(content, Content::Text);
-        self.record(deed, file, vec![change]);
+        // Writing the text that is then copied over a file prepares that change.
+        self.record(deed, file, vec![change]).script = draft;
     }
 
     pub fn append(&mut self, path: &str, content: Content) {
@@ -81,7 +84,8 @@ impl Session<'_> {
         self.files.saw(file);
         let before = std::mem::take(&mut self.files[file].content);
         self.files[file].content = before.changed(&changes);
-        self.record(Deed::Modify, file, changes);
+        let certainty = if path.contains('$') { 0.8 } else { 1.0 };
+        self.record(Deed::Modify, file, changes).doubt(certainty);
     }
 
     pub fn copy(&mut self, from: &str, to: &str, moves: bool) {
@@ -111,7 +115,10 @@ impl Session<'_> {
         // `mkdir -p` makes the folders on the way too.
         while self.files[folder].birth == Birth::Unknown && !self.files[folder].holds_given {
             let path = self.files[folder].path.clone();
-            if *path == *self.cwd || paths::within(&self.cwd, &path).is_some() {
+            if *path == *self.cwd
+                || root::is_system(&path)
+                || paths::within(&self.cwd, &path).is_some()
+            {
                 return;
             }
             self.files.made(folder, Birth::Folder);
@@ -157,7 +164,7 @@ impl Session<'_> {
         (!is_stream && !is_device).then(|| self.file(path))
     }
 
-    fn record(&mut self, deed: Deed, id: FileId, changes: Vec<Change>) {
+    fn record(&mut self, deed: Deed, id: FileId, changes: Vec<Change>) -> &mut Event {
         let restores = matches!(changes[..], [Change::Restore]);
         let file = &mut self.files[id];
         (file.script, file.deleted) = (None, false);
@@ -169,6 +176,8 @@ impl Session<'_> {
                 self.files.dirty.push(id);
             }
         }
-        self.note_file(deed, id).changes = changes;
+        let event = self.note_file(deed, id);
+        event.changes = changes;
+        event
     }
 }

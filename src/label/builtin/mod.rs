@@ -59,10 +59,14 @@ impl<'a> Verdict<'a> {
         Self { symbol, confidence, effect: None, remark }
     }
 
-    /// The verdict whose symbol comes first in `order`. Of several, the surest, and then the first.
-    fn first(verdicts: impl Iterator<Item = Self>, order: &[&str]) -> Option<Self> {
+    /// The verdict whose symbol comes first in `order`.
+    ///
+    /// One sure effect settles most symbols. The `residual` one says that nothing else was done,
+    /// which is only as sure as the least sure effect.
+    fn first(verdicts: impl Iterator<Item = Self>, order: &[&str], residual: &str) -> Option<Self> {
         let rank = |verdict: &Self| order.iter().position(|&symbol| symbol == verdict.symbol);
-        verdicts.min_by(|a, b| rank(a).cmp(&rank(b)).then(b.confidence.total_cmp(&a.confidence)))
+        let weight = |v: &Self| if v.symbol == residual { v.confidence } else { -v.confidence };
+        verdicts.min_by(|a, b| rank(a).cmp(&rank(b)).then(weight(a).total_cmp(&weight(b))))
     }
 
     fn reason(&self) -> String {

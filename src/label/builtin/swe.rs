@@ -7,6 +7,8 @@ use crate::effect::{Deed, Effect, FileRole, Nature, Owner, Trace, TurnEffects, p
 
 const ORDER: [&str; 5] = ["F", "V", "R", "L", "O"];
 
+const TRIAL_FOLDERS: &str = "repro reproduce reproduction test testapp testproject demo";
+
 /// A symbol, how sure it is given the effect, and a remark for the reason.
 type Ruling = (&'static str, f32, &'static str);
 
@@ -47,6 +49,8 @@ struct Progress<'a> {
     literal: bool,
     /// Once there has been a Fix, how sure the surest is.
     fixed: Option<f32>,
+    /// Whether the agent has written in the repository's tests.
+    wrote_test: bool,
     /// The source files to which debug prints were added.
     instrumented: FxHashSet<&'a str>,
 }
@@ -62,9 +66,12 @@ impl<'a> Progress<'a> {
             Deed::Review | Deed::Read | Deed::List | Deed::Search | Deed::History => !submits,
             _ => true,
         };
+        self.wrote_test |= effects(turn).any(|effect| {
+            matches!(effect.deed, Deed::Create | Deed::Modify) && paths::is_test(&effect.subject)
+        });
         let verdicts =
             effects(turn).filter(counts).map(|effect| Verdict::of(effect, self.rule(effect)));
-        let Some(verdict) = Verdict::first(verdicts, &ORDER) else {
+        let Some(verdict) = Verdict::first(verdicts, &ORDER, "O") else {
             return Verdict::without_effect("O", 0.9, "makes no call");
         };
         if verdict.symbol == "F" {
@@ -93,6 +100,14 @@ impl<'a> Progress<'a> {
             Deed::Test if self.fixed.is_none() && effect.owner != Owner::Given => {
                 self.in_suite(0.6)
             }
+            // A runner that is given no test file is most likely being pointed at the new test.
+            Deed::Test
+                if self.fixed.is_none()
+                    && self.wrote_test
+                    && !paths::has_test_name(&effect.subject) =>
+            {
+                self.in_suite(0.65)
+            }
             Deed::Test | Deed::Lint => ("V", if self.fixed.is_some() { 1.0 } else { 0.9 }, ""),
             // Building Python's extensions is set-up. For other languages it is the compile check.
             Deed::Build
@@ -110,7 +125,8 @@ impl<'a> Progress<'a> {
                 ("V", if effect.deed == Deed::Review { 0.95 } else { 0.7 }, "")
             }
             Deed::List if effect.owner == Owner::Patch => ("O", 0.6, ""),
-            Deed::Review | Deed::Compare | Deed::Analyse | Deed::Introspect => ("L", 0.75, ""),
+            Deed::Review | Deed::Compare => ("L", 0.65, ""),
+            Deed::Analyse | Deed::Introspect => ("L", 0.85, ""),
             Deed::Read | Deed::Search | Deed::List if effect.owner == Owner::Appeared => {
                 ("L", 0.85, "")
             }
@@ -118,16 +134,14 @@ impl<'a> Progress<'a> {
                 ("L", 1.0, "")
             }
             Deed::Browse | Deed::WebSearch => ("L", 0.9, ""),
-            Deed::Manual | Deed::MakeFolder => ("O", 0.6, ""),
+            Deed::MakeFolder if paths::is_named(&effect.subject, TRIAL_FOLDERS) => {
+                self.experiment(0.55)
+            }
+            Deed::Manual | Deed::MakeFolder => ("O", 0.65, ""),
             Deed::Unknown => ("O", 0.3, ""),
-            Deed::Submit | Deed::Install | Deed::Plan => ("O", 1.0, ""),
-            Deed::Probe
-            | Deed::Stash
-            | Deed::Serve
-            | Deed::Navigate
-            | Deed::Chore
-            | Deed::Wait
-            | Deed::Delegate => ("O", 0.9, ""),
+            Deed::Navigate | Deed::Chore | Deed::Wait => ("O", 0.98, ""),
+            Deed::Submit | Deed::Install | Deed::Plan => ("O", 0.97, ""),
+            Deed::Probe | Deed::Stash | Deed::Serve | Deed::Delegate => ("O", 0.9, ""),
         }
     }
 
