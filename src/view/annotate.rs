@@ -49,12 +49,7 @@ impl<'a> Annotation<'a> {
         let sheet = Sheet::read(&assignment.sheet, &KEYS)?;
         let Units { keys: units, runs, taxonomy } = units(&sheet, &loaded.dataset)?;
         let votes = if assignment.adjudicating { votes(&sheet, &taxonomy) } else { Vec::new() };
-        let answers = Mutex::new(Answers::open(
-            &assignment.output,
-            &assignment.annotator,
-            &units,
-            &taxonomy,
-        )?);
+        let answers = Mutex::new(Answers::open(&assignment, &units, &taxonomy)?);
         Ok(Self {
             assignment,
             taxonomy,

@@ -7,14 +7,13 @@ use anyhow::{Context, Result, bail, ensure};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::Assignment;
 use crate::files::atomic;
 use crate::label::Taxonomy;
 use crate::render::table::Format;
 use crate::row;
 use crate::sheet::{Row, Sheet, cells};
 use crate::table::{Column, Layout, Style};
-
-const COLUMNS: [&str; 6] = ["run", "turn", "action", "annotator", "label", "note"];
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
 pub struct Key {
@@ -45,6 +44,7 @@ pub struct Answer {
 pub struct Answers {
     path: PathBuf,
     annotator: String,
+    columns: [&'static str; 6],
     /// In step with the units.
     pub given: Vec<Answer>,
     /// Rises with each change, so that a second tab knows when to catch up.
@@ -55,13 +55,17 @@ pub struct Answers {
 impl Answers {
     /// Takes up the file where it was left. One that holds anything else is refused, as saving
     /// would lose that.
-    pub fn open(path: &Path, annotator: &str, units: &[Key], taxonomy: &Taxonomy) -> Result<Self> {
+    pub fn open(assignment: &Assignment, units: &[Key], taxonomy: &Taxonomy) -> Result<Self> {
+        let (path, annotator) = (&assignment.output, assignment.annotator.as_str());
+        // `agree` keeps a ruling out of κ, since its author has seen the others' labels.
+        let label = if assignment.adjudicating { "ruling" } else { "label" };
+        let columns = ["run", "turn", "action", "annotator", label, "note"];
         let lock = lock(path).with_context(|| format!("cannot write {}", path.display()))?;
         let mut given = vec![Answer::default(); units.len()];
         if path.exists() {
-            let sheet = Sheet::read(path, &COLUMNS)?;
+            let sheet = Sheet::read(path, &columns)?;
             ensure!(
-                sheet.names().eq(COLUMNS),
+                sheet.names().eq(columns),
                 "{} is not a file that trajlab view wrote: name another with -o",
                 path.display()
             );
@@ -85,7 +89,14 @@ impl Answers {
                 given[*place] = Answer { category, note: note.into() };
             }
         }
-        Ok(Self { path: path.into(), annotator: annotator.into(), given, revision: 0, _lock: lock })
+        Ok(Self {
+            path: path.into(),
+            annotator: annotator.into(),
+            columns,
+            given,
+            revision: 0,
+            _lock: lock,
+        })
     }
 
     /// Returns only once the answer is on disk. If it cannot be written, nothing changes.
@@ -111,7 +122,7 @@ impl Answers {
     }
 
     fn save(&self, units: &[Key], taxonomy: &Taxonomy) -> Result<()> {
-        let layout = Layout::new("", COLUMNS.map(|key| Column::new(key, Style::Text)));
+        let layout = Layout::new("", self.columns.map(|key| Column::new(key, Style::Text)));
         let answered =
             units.iter().zip(&self.given).filter(|(_, answer)| **answer != Answer::default());
         let mut rows = answered.map(|(key, answer)| {

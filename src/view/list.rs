@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 
 use super::Query;
 use super::words::Words;
-use crate::analysis::measures::STUCK_AT;
 use crate::analysis::profile::{Bands, stretches};
 use crate::analysis::results::{Milestones, Results};
+use crate::analysis::stalls::Kind;
 use crate::analysis::{Config, Record};
 use crate::label::Taxonomy;
 use crate::pipeline::Texts;
@@ -36,7 +36,7 @@ struct Entry<'a> {
 }
 
 pub fn is_stalled(record: &Record) -> bool {
-    record.measures.longest_streak as usize >= STUCK_AT
+    Kind::ALL.into_iter().any(|kind| !record.measures.stalls.actions(kind).is_empty())
 }
 
 fn outcome(record: &Record) -> &'static str {

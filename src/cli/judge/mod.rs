@@ -30,7 +30,7 @@ impl JudgeArgs {
             ensure!(!unused, "the built-in labeller sends nothing: give --judge PROVIDER/MODEL");
             return Ok(());
         };
-        let Loaded { dataset, texts, study } = loaded;
+        let Loaded { dataset, texts, study, .. } = loaded;
         let scope = Scope {
             units: wanted.units,
             stages: wanted.stages,
