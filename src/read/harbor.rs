@@ -109,5 +109,5 @@ fn verdict(folder: &Path, result: Json) -> Option<Verdict> {
     };
     let report = folder.join("verifier/report.json");
     let tests = with_json(&report, verdicts::test_report).and_then(Result::ok).flatten();
-    Some(Verdict { resolved: reward >= 1.0, reward: Some(reward), tests })
+    Some(Verdict { resolved: reward >= 1.0, reward: Some(reward), tests, f2pf: None })
 }

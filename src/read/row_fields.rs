@@ -25,7 +25,7 @@ pub fn describe(row: Json, run: &mut Run) {
     outcome.verdict = outcome.verdict.take().or(resolved.map(|resolved| Verdict {
         resolved,
         reward,
-        tests: None,
+        ..Verdict::default()
     }));
     outcome.exit_status = outcome.exit_status.take().or_else(|| row.get("exit_status").scalar());
     if run.patch.is_none() {

@@ -55,7 +55,7 @@ pub fn outcomes(path: &Path) -> Result<Vec<Supplied<Verdict>>> {
             cells::number(cell).map(|score| Verdict {
                 resolved: score >= 1.0,
                 reward: Some(score),
-                tests: None,
+                ..Verdict::default()
             })
         };
         let verdict = cells::flag(cell).map(Verdict::from).or_else(scored);

@@ -31,6 +31,8 @@ pub struct Verdict {
     /// The score, where the benchmark gives one. Only 1 or more is resolved.
     pub reward: Option<f64>,
     pub tests: Option<TestReport>,
+    /// The share of fail-to-pass tests that pass, from a table that does not give their counts.
+    pub f2pf: Option<f64>,
 }
 
 impl From<bool> for Verdict {

@@ -64,8 +64,8 @@ pub fn is_budget(factor: &str) -> bool {
 
 /// A context budget in tokens, from a level such as `32k` or `20480`.
 pub fn budget_tokens(level: &str) -> Option<u64> {
-    // A smaller number is a budget of something else, such as dollars or steps.
-    quantity(level).filter(|&tokens| tokens >= 1000.0).map(|tokens| tokens as u64)
+    // A smaller number is a budget of something else, such as dollars.
+    quantity(level).filter(|&tokens| tokens >= 100.0).map(|tokens| tokens as u64)
 }
 
 /// Windows are sized in powers of two, so `k` is 1,024.

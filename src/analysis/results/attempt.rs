@@ -27,7 +27,8 @@ impl<'a> Attempt<'a> {
 
     /// The share of the fail-to-pass tests that pass: 0 for a task that has none.
     pub fn f2pf(&self) -> Option<f64> {
-        let tests = self.info.outcome.tests()?;
+        let verdict = self.info.outcome.verdict.as_ref()?;
+        let Some(tests) = verdict.tests else { return verdict.f2pf };
         let passed = f64::from(tests.fail_to_pass_passed);
         Some(passed / (passed + f64::from(tests.fail_to_pass_failed)).max(1.0))
     }

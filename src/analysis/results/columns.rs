@@ -1,6 +1,6 @@
 //! A run's measures, as the columns of a table of runs.
 
-use super::summary::budget_of;
+use super::summary::share_of_budget;
 use super::{Attempt, Milestones};
 use crate::analysis::{Config, Record};
 use crate::table::{Cell, Column, Row, Style};
@@ -11,8 +11,7 @@ const COLUMNS: [(&str, Style, Value); 20] = [
     ("f2pf", Style::Decimals(3), |_, run, _| run.f2pf().into()),
     ("tokens_per_call", Style::Count, |r, _, _| r.measures.tokens_per_call.into()),
     ("peak_share", Style::Percent, |r, _, config| {
-        let tokens = r.measures.peak_tokens.zip(budget_of(config));
-        tokens.map(|(peak, budget)| peak as f64 / budget as f64).into()
+        r.measures.peak_tokens.and_then(|peak| share_of_budget(peak as f64, config)).into()
     }),
     ("overflow", Style::Bool, |_, run, _| run.overflow().into()),
     ("elisions", Style::Count, |r, _, _| r.measures.elisions.into()),

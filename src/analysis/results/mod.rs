@@ -8,6 +8,7 @@ mod contrast;
 mod design;
 mod findings;
 mod grid;
+mod outcome_table;
 mod progress;
 mod summary;
 pub mod tables;
@@ -22,6 +23,7 @@ pub use attempt::Attempt;
 pub use columns::{measure_cells, measure_columns};
 pub use compare::{Comparison, Difference, Measure, Tested};
 pub use grid::{Axis, Grid, level_label};
+pub use outcome_table::read_outcome_tables;
 pub use progress::{Milestones, Progress};
 pub use summary::Summary;
 

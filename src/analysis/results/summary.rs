@@ -112,7 +112,7 @@ impl<'a> Summary<'a> {
     /// The mean peak context as a share of the budget.
     pub fn peak_share(&self) -> Option<Stat> {
         let peak = self.peak_tokens()?;
-        Some(Stat { value: peak.value / self.budget()? as f64, ..peak })
+        Some(Stat { value: share_of_budget(peak.value, self.config)?, ..peak })
     }
 
     pub fn elisions(&self) -> Option<Stat> {
@@ -166,7 +166,12 @@ impl Factors for Summary<'_> {
     }
 }
 
-pub(super) fn budget_of(config: &Config) -> Option<u64> {
+/// A "budget" that prompts pass several times over counts something else, such as steps.
+pub(super) fn share_of_budget(tokens: f64, config: &Config) -> Option<f64> {
+    Some(tokens / budget_of(config)? as f64).filter(|&share| share < 4.0)
+}
+
+fn budget_of(config: &Config) -> Option<u64> {
     let mut budgets = config.factors.iter().filter(|(factor, _)| is_budget(factor));
     budgets.find_map(|(_, level)| budget_tokens(level))
 }

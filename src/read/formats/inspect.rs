@@ -154,7 +154,7 @@ fn add_outcome(run: &mut Run, sample: Json, is_scored: bool) {
     let verdict = reward(score.get("value")).map(|reward| Verdict {
         resolved: reward >= 1.0,
         reward: Some(reward),
-        tests: None,
+        ..Verdict::default()
     });
     run.info.outcome.verdict = verdict.or((is_scored && error.is_some()).then(|| false.into()));
 }

@@ -90,8 +90,8 @@ fn task_report(path: &Path, report: Json) -> Option<Evaluation> {
     let claim = Claim {
         verdict: Verdict {
             resolved: inner.get("resolved").is_true(),
-            reward: None,
             tests: test_report(report),
+            ..Verdict::default()
         },
         patch: patch.map(|bytes| fingerprint(&String::from_utf8_lossy(&bytes))),
     };

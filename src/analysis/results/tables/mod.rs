@@ -9,11 +9,11 @@ mod outcomes;
 mod pivot;
 mod stages;
 
-pub use comparisons::{comparisons, flips};
+pub use comparisons::{comparisons, families, flips, row_names};
 pub use differences::{differences, length};
 pub use metric::Metric;
-pub(super) use numbers::Scale;
-pub use pivot::PerConfig;
+pub use numbers::{Scale, key_of};
+pub use pivot::{PerConfig, exclusion_note, labelled_by};
 
 use super::Results;
 use crate::analysis::{repeatability, stalls};
@@ -33,7 +33,7 @@ impl Unsupported {
         Self { reason: reason.into(), remedy: remedy.into() }
     }
 
-    fn no_verdicts() -> Self {
+    pub fn no_verdicts() -> Self {
         Self::new("no run has a verdict", "Give the benchmark's results with --outcomes FILE.")
     }
 

@@ -288,14 +288,14 @@ fn rests_on<'t>(configs: &[&Summary], bases: impl Iterator<Item = (&'t str, usiz
     note + "."
 }
 
-pub(super) fn labelled_by(configs: &[&Summary]) -> Option<String> {
+pub fn labelled_by(configs: &[&Summary]) -> Option<String> {
     let names: BTreeSet<&str> = configs.iter().flat_map(|summary| summary.labellers()).collect();
     let taxonomy = &configs.first()?.taxonomy().name;
     (!names.is_empty())
         .then(|| format!("Labels: {taxonomy}, by {}.", Vec::from_iter(names).join(", ")))
 }
 
-pub(super) fn exclusion_note(results: &Results, configs: &[&Summary]) -> Option<String> {
+pub fn exclusion_note(results: &Results, configs: &[&Summary]) -> Option<String> {
     let failures: usize = configs.iter().map(|summary| summary.infrastructure).sum();
     let excluded = results.selection.exclude_infrastructure;
     let fate = if excluded { "Left out" } else { "Counted" };
