@@ -49,6 +49,10 @@ impl Bands {
     /// The index of a unit's band.
     pub fn of_unit(&self, unit: &Unit) -> usize {
         let label = unit.label.as_ref();
-        label.map_or(self.all.len() - 1, |label| self.of_category[usize::from(label.category)])
+        label.map_or(self.all.len() - 1, |label| self.of_category(label.category))
+    }
+
+    pub fn of_category(&self, category: u8) -> usize {
+        self.of_category[usize::from(category)]
     }
 }

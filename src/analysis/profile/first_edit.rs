@@ -1,7 +1,5 @@
 //! When runs make their first edit.
 
-use crate::analysis::Record;
-
 #[derive(Debug, Clone, PartialEq)]
 pub struct FirstEdits {
     /// All runs, also those that end without an edit.
@@ -11,14 +9,10 @@ pub struct FirstEdits {
 }
 
 impl FirstEdits {
-    /// `edits` are the categories that count as an edit.
-    pub fn of<'a>(runs: impl IntoIterator<Item = &'a Record>, edits: &[u8]) -> Self {
-        let first = |run: &Record| {
-            let mut labels = run.units.iter().map(|unit| unit.label.as_ref());
-            labels.position(|label| label.is_some_and(|label| edits.contains(&label.category)))
-        };
-        let firsts: Vec<Option<usize>> = runs.into_iter().map(first).collect();
-        let mut steps: Vec<usize> = firsts.iter().flatten().map(|index| index + 1).collect();
+    /// From the step of each run's first edit, if it makes one.
+    pub fn of(firsts: impl IntoIterator<Item = Option<usize>>) -> Self {
+        let firsts: Vec<Option<usize>> = firsts.into_iter().collect();
+        let mut steps: Vec<usize> = firsts.iter().flatten().copied().collect();
         steps.sort_unstable();
         Self { runs: firsts.len(), steps }
     }
@@ -35,15 +29,11 @@ impl FirstEdits {
 
 #[cfg(test)]
 mod tests {
-    use super::super::runs_of;
     use super::*;
-    use crate::label::Scheme;
 
     #[test]
     fn a_run_that_ends_without_an_edit_stays_in_the_denominator() {
-        let taxonomy = Scheme::Swe.taxonomy();
-        let runs = runs_of(&taxonomy, &["LFF", "L", "LLLF", "F"]);
-        let edits = FirstEdits::of(&runs, &[taxonomy.find("F").unwrap()]);
+        let edits = FirstEdits::of([Some(2), None, Some(4), Some(1)]);
         assert_eq!(
             [0, 1, 2, 3, 4, 9].map(|t| edits.share_by(t)),
             [0.0, 0.25, 0.5, 0.5, 0.75, 0.75]

@@ -12,13 +12,15 @@ pub struct Horizon {
 }
 
 impl Horizon {
-    /// For the runs of several configurations.
-    pub fn of<'a>(configs: impl IntoIterator<Item = &'a [Record]>) -> Self {
-        let lengths = |runs: &[Record]| runs.iter().map(|run| run.units.len()).collect();
-        Self::of_lengths(configs.into_iter().map(lengths).collect())
+    /// From each configuration's runs.
+    pub fn of<'a, Runs: IntoIterator<Item = &'a Record>>(
+        configs: impl Iterator<Item = Runs>,
+    ) -> Self {
+        let lengths = |runs: Runs| runs.into_iter().map(|run| run.units.len()).collect();
+        Self::of_lengths(configs.map(lengths).collect())
     }
 
-    fn of_lengths(mut configs: Vec<Vec<usize>>) -> Self {
+    pub fn of_lengths(mut configs: Vec<Vec<usize>>) -> Self {
         let mut all = configs.concat();
         configs.iter_mut().chain([&mut all]).for_each(|lengths| lengths.sort_unstable());
         // Ranks are rounded down, so that the longest run never sets its own limit.

@@ -22,8 +22,8 @@ pub fn stretches<'a>(run: &'a Record, bands: &'a Bands) -> impl Iterator<Item = 
 }
 
 /// Resolved runs, then unresolved ones, then those with no verdict; each from short to long.
-pub fn ribbon_order(runs: &[Record]) -> Vec<&Record> {
-    let mut runs: Vec<&Record> = runs.iter().collect();
+pub fn ribbon_order<'a>(runs: impl Iterator<Item = &'a Record>) -> Vec<&'a Record> {
+    let mut runs: Vec<&Record> = runs.collect();
     runs.sort_by_key(|run| (std::cmp::Reverse(run.info.outcome.resolved()), run.units.len()));
     runs
 }

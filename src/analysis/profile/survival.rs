@@ -2,6 +2,8 @@
 
 use super::Bands;
 use crate::analysis::Record;
+use crate::label::Unit;
+use crate::stats::inference::median;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Survival {
@@ -13,17 +15,21 @@ pub struct Survival {
 }
 
 impl Survival {
-    pub fn of(runs: &[Record], bands: &Bands) -> Self {
-        let mut lengths: Vec<usize> = runs.iter().map(|run| run.units.len()).collect();
-        lengths.sort_unstable();
-        let mut counts = vec![vec![0; bands.all().len()]; lengths.last().copied().unwrap_or(0)];
-        for run in runs {
-            for (step, unit) in counts.iter_mut().zip(&run.units) {
+    pub fn of<'a>(runs: impl IntoIterator<Item = &'a Record>, bands: &Bands) -> Self {
+        Self::of_units(runs.into_iter().map(|run| &run.units[..]), bands)
+    }
+
+    /// From each run's units.
+    pub fn of_units<'a>(runs: impl IntoIterator<Item = &'a [Unit]>, bands: &Bands) -> Self {
+        let (mut counts, mut lengths) = (Vec::new(), Vec::new());
+        for units in runs {
+            counts.resize(counts.len().max(units.len()), vec![0; bands.all().len()]);
+            for (step, unit) in counts.iter_mut().zip(units) {
                 step[bands.of_unit(unit)] += 1;
             }
+            lengths.push(units.len() as f64);
         }
-        let middle = |upper: &usize| (lengths[(runs.len() - 1) / 2] + upper) as f64 / 2.0;
-        Self { runs: runs.len(), counts, median_length: lengths.get(runs.len() / 2).map(middle) }
+        Self { runs: lengths.len(), counts, median_length: median(&mut lengths) }
     }
 
     /// Some runs as a share of all, ended ones included.

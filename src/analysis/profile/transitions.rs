@@ -12,7 +12,7 @@ pub struct Transitions {
 }
 
 impl Transitions {
-    pub fn of(runs: &[Record], bands: &Bands) -> Self {
+    pub fn of<'a>(runs: impl IntoIterator<Item = &'a Record>, bands: &Bands) -> Self {
         let mut last = vec![0; bands.all().len()];
         let mut next = vec![last.clone(); last.len()];
         for run in runs {

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow};
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, fontdb::Database};
 
-use super::draw::Page;
+use super::draw::{Font, Page};
 
 const PNG_DOTS_PER_INCH: f32 = 300.0;
 
@@ -32,36 +32,45 @@ impl Image {
         clap::ValueEnum::from_str(path.extension()?.to_str()?, true).ok()
     }
 
-    pub fn encode(self, page: &Page) -> Result<Vec<u8>> {
-        match self {
-            Self::Svg => Ok(page.0.clone().into_bytes()),
-            Self::Png => png(&typeset(page)?),
-            Self::Pdf => svg2pdf::to_pdf(&typeset(page)?, Default::default(), Default::default())
-                .map_err(|error| anyhow!("cannot make a PDF: {error}")),
-        }
+    /// The page in each of the formats. Its text is laid out once for all that need that.
+    pub fn encode_all(images: &[Self], page: &Page) -> Result<Vec<Vec<u8>>> {
+        let needs_layout = images.iter().any(|&image| image != Self::Svg);
+        let tree = needs_layout.then(|| typeset(page)).transpose()?;
+        let encode = |image: &Self| match (image, &tree) {
+            (Self::Png, Some(tree)) => png(tree),
+            (Self::Pdf, Some(tree)) => pdf(tree, Font::has_glyphs(&page.svg)),
+            _ => Ok(page.svg.clone().into_bytes()),
+        };
+        images.iter().map(encode).collect()
     }
 }
 
-static BUILT_IN_FONTS: LazyLock<Arc<Database>> = LazyLock::new(|| {
+static BUILT_IN_FONT: LazyLock<Arc<Database>> = LazyLock::new(|| {
     let mut fonts = Database::new();
-    for data in [dejavu::sans::regular(), dejavu::sans::bold()] {
-        fonts.load_font_source(usvg::fontdb::Source::Binary(Arc::new(data)));
-    }
+    fonts.load_font_source(usvg::fontdb::Source::Binary(Arc::new(dejavu::sans::regular())));
     Arc::new(fonts)
 });
 
-/// The built-in fonts come first, so that the system's supply only the glyphs that they lack.
+/// The built-in font comes first, so that the system's supply only the glyphs that it lacks.
 static ALL_FONTS: LazyLock<Arc<Database>> = LazyLock::new(|| {
-    let mut fonts = Database::clone(&BUILT_IN_FONTS);
+    let mut fonts = Database::clone(&BUILT_IN_FONT);
     fonts.load_system_fonts();
     Arc::new(fonts)
 });
 
 /// The page with its text laid out, one unit to the point.
 fn typeset(page: &Page) -> Result<usvg::Tree> {
-    let fonts = if super::draw::Font::has_glyphs(&page.0) { &BUILT_IN_FONTS } else { &ALL_FONTS };
+    let fonts = if Font::has_glyphs(&page.svg) { &BUILT_IN_FONT } else { &ALL_FONTS };
     let options = usvg::Options { dpi: 72.0, fontdb: Arc::clone(fonts), ..Default::default() };
-    Ok(usvg::Tree::from_str(&page.0, &options)?)
+    Ok(usvg::Tree::from_str(&page.svg, &options)?)
+}
+
+/// svg2pdf writes several fonts, or several opacities, in an order that changes from run to run.
+/// So figures have one of each, and a page that needs a second font gets its glyphs as outlines.
+fn pdf(tree: &usvg::Tree, has_one_font: bool) -> Result<Vec<u8>> {
+    let options = svg2pdf::ConversionOptions { embed_text: has_one_font, ..Default::default() };
+    svg2pdf::to_pdf(tree, options, Default::default())
+        .map_err(|error| anyhow!("cannot make a PDF: {error}"))
 }
 
 fn png(tree: &usvg::Tree) -> Result<Vec<u8>> {

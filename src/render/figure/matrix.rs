@@ -2,13 +2,9 @@
 
 use super::draw::{Axis, Font, Grid, Panel, Plot, palette};
 
-/// A grid with a matrix for each heading. `rows` and `columns` are titles, each with its labels.
-/// A label that has a row and a column is keyed by its initial, so that no text need be turned.
-pub fn grid(
-    headings: impl IntoIterator<Item = String>,
-    rows: (&str, &[String]),
-    columns: (&str, &[String]),
-) -> Grid {
+/// A grid of one matrix. `rows` and `columns` are titles, each with its labels. A label that has
+/// both a row and a column is keyed by its initial, so that no text need be turned.
+pub fn grid(rows: (&str, &[String]), columns: (&str, &[String])) -> Grid {
     let keys = keys(rows.1);
     let key = |name: &String| rows.1.iter().position(|row| row == name).map(|row| &keys[row]);
     let keyed = rows.1.iter().zip(&keys).map(|(name, key)| format!("{name} ({key})"));
@@ -20,8 +16,9 @@ pub fn grid(
     let (down, across) = (rows.1.len() as f64, across.len() as f64);
     Grid {
         narrowest: across * cell,
+        lone_height: 0.0,
         height: Box::new(move |width| (down * (width / across * 0.7).clamp(11.0, 20.0)).min(440.0)),
-        ..Grid::new(headings.into_iter().map(|heading| Plot::new(heading, &x, &y)).collect())
+        ..Grid::new(vec![Plot::new("", &x, &y)])
     }
 }
 

@@ -3,9 +3,12 @@
 pub mod confusion;
 pub mod draw;
 mod export;
+mod files;
+pub mod kinds;
 mod matrix;
 
 pub use export::Image;
+pub use files::{File, masked, stems, table_file};
 
 use crate::table::Table;
 

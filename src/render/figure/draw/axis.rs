@@ -74,7 +74,7 @@ impl Axis {
     }
 
     pub(super) fn title_lines(&self, length: f64) -> Vec<String> {
-        Font::TITLE.wrap(&self.title, length + 2.0 * OVERHANG, 3)
+        Font::TITLE.balance(&self.title, length + 2.0 * OVERHANG, 3)
     }
 
     /// The thickness of its title along an axis of this length.

@@ -42,6 +42,20 @@ impl Area {
         self.bottom - self.top
     }
 
+    pub fn overlaps(self, other: Self) -> bool {
+        self.left < other.right
+            && other.left < self.right
+            && self.top < other.bottom
+            && other.top < self.bottom
+    }
+
+    pub fn contains(self, other: Self) -> bool {
+        self.left <= other.left
+            && other.right <= self.right
+            && self.top <= other.top
+            && other.bottom <= self.bottom
+    }
+
     pub fn centre(self) -> Point {
         (self.left.midpoint(self.right), self.top.midpoint(self.bottom))
     }
@@ -113,13 +127,8 @@ pub(super) fn svg(width: f64, draw: impl FnOnce(&Canvas) -> f64) -> String {
 
 impl<'a> Canvas<'a> {
     pub fn rect(&self, area: Area, colour: Colour) {
-        self.veil(area, colour, 1.0);
-    }
-
-    /// A rectangle that what lies below shows through.
-    pub fn veil(&self, area: Area, colour: Colour, opacity: f64) {
         let corners = [place((area.left, area.top)), place((area.right, area.bottom))];
-        self.draw(&Rectangle::new(corners, rgb(colour).mix(opacity).filled()));
+        self.draw(&Rectangle::new(corners, rgb(colour).filled()));
     }
 
     pub fn outline(&self, Area { left, top, right, bottom }: Area, stroke: Stroke) {
@@ -184,7 +193,6 @@ impl<'a> Canvas<'a> {
         // depend on the viewer's font.
         let size = font.size * UNITS_PER_POINT * 1.24;
         let rise = 0.41 * font.size;
-        let weight = if font.bold { FontStyle::Bold } else { FontStyle::Normal };
         let along = match align {
             Align::Start => HPos::Left,
             Align::Centre => HPos::Center,
@@ -194,7 +202,7 @@ impl<'a> Canvas<'a> {
             true => ((x - rise, y), FontTransform::Rotate270),
             false => ((x, y - rise), FontTransform::None),
         };
-        let style = FontDesc::new(FontFamily::SansSerif, size, weight).transform(turn);
+        let style = FontDesc::new(FontFamily::SansSerif, size, FontStyle::Normal).transform(turn);
         let style = style.color(&rgb(font.colour)).pos(Pos::new(along, VPos::Top));
         self.draw(&Text::new(text.to_owned(), place(top), style));
     }

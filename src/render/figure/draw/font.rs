@@ -12,21 +12,21 @@ use crate::text::{mask, printable};
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Font {
     pub size: f64,
-    pub bold: bool,
     pub colour: Colour,
 }
 
-static FACES: LazyLock<[Face<'static>; 2]> = LazyLock::new(|| {
-    [dejavu::sans::regular(), dejavu::sans::bold()]
-        .map(|data| Face::parse(data, 0).expect("a valid built-in font"))
-});
+/// What a line may end after.
+const BREAKS: [char; 5] = [' ', '-', '/', '_', '='];
+
+static FACE: LazyLock<Face<'static>> =
+    LazyLock::new(|| Face::parse(dejavu::sans::regular(), 0).expect("a valid built-in font"));
 
 impl Font {
     /// The smallest type that journals accept.
-    pub const SMALL: Self = Self { size: 7.0, bold: false, colour: INK };
+    pub const SMALL: Self = Self { size: 7.0, colour: INK };
     pub const NOTE: Self = Self { colour: MUTED, ..Self::SMALL };
     pub const TITLE: Self = Self { size: 7.5, ..Self::SMALL };
-    pub const HEADING: Self = Self { bold: true, ..Self::SMALL };
+    pub const HEADING: Self = Self { size: 8.0, ..Self::SMALL };
 
     #[must_use]
     pub const fn coloured(self, colour: Colour) -> Self {
@@ -47,13 +47,12 @@ impl Font {
 
     /// Whether the built-in font can draw all of the text.
     pub fn has_glyphs(text: &str) -> bool {
-        text.chars().all(|c| c.is_ascii() || FACES.iter().all(|face| face.glyph_index(c).is_some()))
+        text.chars().all(|c| c.is_ascii() || FACE.glyph_index(c).is_some())
     }
 
     fn advance(self, c: char) -> f64 {
-        let face = &FACES[usize::from(self.bold)];
-        let ems = match face.glyph_index(c).and_then(|glyph| face.glyph_hor_advance(glyph)) {
-            Some(units) => f64::from(units) / f64::from(face.units_per_em()),
+        let ems = match FACE.glyph_index(c).and_then(|glyph| FACE.glyph_hor_advance(glyph)) {
+            Some(units) => f64::from(units) / f64::from(FACE.units_per_em()),
             // Some other font will draw it. These are the widest that such glyphs come.
             None if c.width() == Some(0) => 0.0,
             None if c >= '\u{1f000}' => 1.3,
@@ -82,6 +81,21 @@ impl Font {
         lines
     }
 
+    /// As [`Self::wrap`], with lines of about equal length, for centred text.
+    pub fn balance(self, text: &str, width: f64, most: usize) -> Vec<String> {
+        let lines = self.wrap(text, width, most);
+        let breaks_well = |other: &Vec<String>| {
+            let ends_in_a_word = |line: &String| {
+                let rest = text.split_once(line.as_str()).map_or("", |(_, rest)| rest);
+                !line.ends_with(BREAKS) && !rest.is_empty() && !rest.starts_with(BREAKS)
+            };
+            other.len() == lines.len() && !other.iter().any(ends_in_a_word)
+        };
+        let narrower = (5..10).filter(|_| lines.len() > 1).map(|tenths| f64::from(tenths) / 10.0);
+        let even = narrower.map(|part| self.wrap(text, width * part, most + 1)).find(breaks_well);
+        even.filter(|even| !even.concat().contains('…')).unwrap_or(lines)
+    }
+
     /// Where the first line ends, if the text needs another. Names are often paths, so a line may
     /// end after their punctuation where no space is near.
     fn line_break(self, text: &str, width: f64) -> Option<usize> {
@@ -91,7 +105,7 @@ impl Font {
             return Some(full + next.len_utf8());
         }
         let after = |marks: &[char], least| text[..full].rfind(marks).filter(|&at| at >= least);
-        let mark = after(&[' '], full / 2).or_else(|| after(&[' ', '-', '/', '_', '='], full / 4));
+        let mark = after(&[' '], full / 2).or_else(|| after(&BREAKS, full / 4));
         Some(mark.map_or(full, |at| at + 1))
     }
 

@@ -46,17 +46,13 @@ pub struct Look {
     pub footer: bool,
 }
 
-impl Look {
-    /// For a figure of one small panel, which a wide page would only stretch.
-    #[must_use]
-    pub fn at_most(self, points: f64) -> Self {
-        Self { width: Width(self.width.0.min(points)), ..self }
-    }
-}
-
-/// One page of a figure, as an SVG document.
+/// One page of a figure.
 #[derive(Debug, Clone)]
-pub struct Page(pub String);
+pub struct Page {
+    pub svg: String,
+    /// In print, in points.
+    pub width: f64,
+}
 
 /// What every page of a figure has around its panels.
 pub struct Frame {
@@ -67,6 +63,13 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// For a figure of few panels, which a wide page would only stretch.
+    #[must_use]
+    pub fn at_most(mut self, points: f64) -> Self {
+        self.look.width.0 = self.look.width.0.min(points.max(Width::ONE_COLUMN.0));
+        self
+    }
+
     /// The room that a page has for panels.
     pub(super) fn body(&self) -> Area {
         let width = self.look.width.0;
@@ -83,13 +86,14 @@ impl Frame {
         let page = |(index, part): (usize, &T)| {
             let number = format!("Page {} of {}.", index + 1, parts.len());
             let footer = self.footer_lines(if parts.len() > 1 { &number } else { "" });
-            Page(canvas::svg(width, |canvas| {
+            let svg = canvas::svg(width, |canvas| {
                 legend.draw(canvas, MARGIN);
                 let top = draw(canvas, part) + if footer.is_empty() { 0.0 } else { 4.0 };
                 let height = footer.len() as f64 * font.line_height();
                 canvas.lines(&footer, (MARGIN, top + height / 2.0), font, Align::Start);
                 top + height + MARGIN
-            }))
+            });
+            Page { svg, width }
         };
         parts.iter().enumerate().map(page).collect()
     }

@@ -47,6 +47,8 @@ pub struct Grid {
     pub narrowest: f64,
     /// A panel's height, from its width.
     pub height: Box<dyn Fn(f64) -> f64>,
+    /// The least height of panels that are all in one row.
+    pub lone_height: f64,
 }
 
 /// The measurements that all pages share, so that panels are the same size on each.
@@ -67,7 +69,12 @@ impl Grid {
     /// Panels of the usual size and shape.
     pub fn new(plots: Vec<Plot>) -> Self {
         let height = Box::new(|width: f64| (width * 0.64).clamp(62.0, 170.0));
-        Self { plots, cross: None, narrowest: 88.0, height }
+        Self { plots, cross: None, narrowest: 88.0, height, lone_height: 92.0 }
+    }
+
+    /// Taller panels, for lines whose heights are compared.
+    pub fn tall(plots: Vec<Plot>) -> Self {
+        Self { height: Box::new(|width| (width * 0.85).clamp(95.0, 135.0)), ..Self::new(plots) }
     }
 
     /// Calls `draw` with each panel and the index of its plot.
@@ -106,7 +113,9 @@ impl Grid {
         let cross = self.cross.clone().unwrap_or_else(|| self.flowed(most));
         let chunks = even_chunks(0..cross.columns.len(), most);
         let width = room / chunks[0].len() as f64 - gap;
-        let (left, height) = (body.left + beside, (self.height)(width));
+        let height =
+            (self.height)(width).max(if cross.rows.len() == 1 { self.lone_height } else { 0.0 });
+        let left = body.left + beside;
         let layout =
             Layout { cross, body, left, width, height, gap, row_heading_width, shares_x, shares_y };
         (layout, chunks)
@@ -215,7 +224,7 @@ impl Layout {
     }
 
     fn heading_lines(&self, heading: &str) -> Vec<String> {
-        Font::HEADING.wrap(heading, self.width + 6.0, 3)
+        Font::HEADING.balance(heading, self.width + 6.0, 3)
     }
 
     fn heading_depth<T: AsRef<str>>(&self, headings: impl IntoIterator<Item = T>) -> f64 {

@@ -5,6 +5,7 @@
 //! on each [`Panel`]. The layer measures and fits all text, and breaks pages.
 
 mod axis;
+mod callouts;
 mod canvas;
 mod font;
 mod frame;

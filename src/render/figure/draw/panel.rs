@@ -2,7 +2,7 @@
 
 use super::canvas::{Align, Area, Canvas, Marker, Point, Stroke};
 use super::font::Font;
-use super::palette::{WHITE, legible_on};
+use super::palette::{MUTED, WHITE, legible_on};
 use super::scale::Axis;
 use crate::label::Colour;
 
@@ -41,13 +41,28 @@ impl Panel<'_, '_> {
     }
 
     /// A line through `values` at 0, 1, 2 and so on, with a gap at each that is missing.
-    pub fn series(&self, values: &[Option<f64>], stroke: Stroke, marker: Marker) {
+    pub fn series(&self, values: &[Option<f64>], stroke: Stroke, marker: Option<Marker>) {
         let points: Vec<Option<Point>> =
             (0..).zip(values).map(|(x, y)| Some((f64::from(x), (*y)?))).collect();
         for stretch in points.split(Option::is_none).filter(|stretch| stretch.len() > 1) {
             self.line(stretch.iter().flatten().copied(), stroke);
         }
-        points.iter().flatten().for_each(|&point| self.marker(point, marker, stroke.colour));
+        if let Some(marker) = marker {
+            points.iter().flatten().for_each(|&point| self.marker(point, marker, stroke.colour));
+        }
+    }
+
+    /// A level line between two values, if both are known.
+    pub fn interval(&self, (low, high): (f64, f64), y: f64, colour: Colour) {
+        if low.is_finite() && high.is_finite() {
+            self.line([(low, y), (high, y)], Stroke::solid(colour, 0.9));
+        }
+    }
+
+    /// The upright line from which differences are read.
+    pub fn zero_line(&self) {
+        let x = self.x.x(self.area, 0.0);
+        self.canvas.line([(x, self.area.top), (x, self.area.bottom)], Stroke::solid(MUTED, 0.5));
     }
 
     /// The rectangle with these opposite corners.
@@ -70,12 +85,15 @@ impl Panel<'_, '_> {
 
     /// Lines of text in the top right corner, legible over whatever is there.
     pub fn corner_note(&self, lines: &[String]) {
+        if lines.is_empty() {
+            return;
+        }
         let font = Font::SMALL;
         let lines: Vec<_> = lines.iter().map(|l| font.fit(l, self.area.width() - 6.0)).collect();
         let corner = (self.area.right - 1.0, self.area.top + 1.5);
         let height = lines.len() as f64 * font.line_height() + 1.0;
         let area = Area::between(corner, (corner.0 - font.widest(&lines) - 3.0, corner.1 + height));
-        self.canvas.veil(area, WHITE, 0.85);
+        self.canvas.rect(area, WHITE);
         self.canvas.lines(&lines, (area.right - 1.5, area.centre().1), font, Align::End);
     }
 

@@ -11,6 +11,8 @@ pub struct Axis {
     pub(super) scale: Scale,
     low: f64,
     high: f64,
+    /// How many times its own length the axis takes up.
+    stretch: f64,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -30,20 +32,29 @@ pub(super) enum Scale {
 impl Axis {
     fn new(title: impl Into<String>, scale: Scale, low: f64, high: f64) -> Self {
         let high = if high > low { high } else { low + 1.0 };
-        Self { title: title.into(), colour: INK, scale, low, high }
+        Self { title: title.into(), colour: INK, scale, low, high, stretch: 1.0 }
     }
 
     /// Spans 0 and all of `values`, out to round numbers.
     pub fn linear(title: impl Into<String>, values: impl IntoIterator<Item = f64>) -> Self {
-        let (low, high) = extremes(values.into_iter().chain([0.0]));
+        Self::around(title, Scale::Linear, values.into_iter().chain([0.0]))
+    }
+
+    fn around(title: impl Into<String>, scale: Scale, values: impl Iterator<Item = f64>) -> Self {
+        let (low, high) = extremes(values);
         let step = round_steps(high - low).find(|step| (high - low) / step <= 6.0).unwrap_or(1.0);
         let (below, above) = ((low / step + 1e-9).floor(), (high / step - 1e-9).ceil());
-        Self::new(title, Scale::Linear, below * step, above * step)
+        Self::new(title, scale, below * step, above * step)
     }
 
     /// As [`Self::linear`] for fractions, which it shows as percentages. The title names the unit.
     pub fn percent(title: impl Into<String>, values: impl IntoIterator<Item = f64>) -> Self {
-        Self { scale: Scale::Percent, ..Self::linear(title, values) }
+        Self::percent_around(title, values.into_iter().chain([0.0]))
+    }
+
+    /// As [`Self::percent`], for points, which unlike bars need no 0 to start from.
+    pub fn percent_around(title: impl Into<String>, values: impl Iterator<Item = f64>) -> Self {
+        Self::around(title, Scale::Percent, values)
     }
 
     /// From 0 to exactly `high`.
@@ -77,12 +88,18 @@ impl Axis {
         Self { colour, ..self }
     }
 
+    /// Leaves room past its last tick, for numbers at the ends of bars.
+    #[must_use]
+    pub fn stretched(self, stretch: f64) -> Self {
+        Self { stretch, ..self }
+    }
+
     /// How far along the axis a value lies, from 0 to 1. One beyond an end stays at that end.
     pub(super) fn fraction(&self, value: f64) -> f64 {
         let value = value.clamp(self.low, self.high);
         match self.scale {
             Scale::Log => (value / self.low).ln() / (self.high / self.low).ln(),
-            _ => (value - self.low) / (self.high - self.low),
+            _ => (value - self.low) / (self.high - self.low) / self.stretch,
         }
     }
 
