@@ -118,7 +118,7 @@ export const problem = (error) =>
 export const percent = (share) => (share === null ? "–" : `${(100 * share).toFixed(1)}%`);
 
 /** @param {number | null} cost */
-export const dollars = (cost) => (cost === null ? "–" : `$${cost.toFixed(cost < 0.1 ? 4 : 2)}`);
+export const dollars = (cost) => (cost === null ? "–" : `$${cost.toFixed(3)}`);
 
 /**
  * @param {number} number
