@@ -2,12 +2,14 @@
 //! `.ci/run` installs.
 
 mod agreement;
+mod docs;
 mod extracts;
 mod failure;
 mod figures;
 mod formats;
 mod judge;
 mod labeller;
+mod layers;
 mod reading;
 mod replay;
 mod results;

@@ -2,7 +2,7 @@
 
 import { get, link } from "./api.js";
 import { count, h, percent, table } from "./dom.js";
-import { ribbon } from "./facts.js";
+import { outcome, ribbon } from "./facts.js";
 
 /** @returns {Promise<View>} */
 export async function comparisons() {
@@ -45,13 +45,18 @@ export async function flips(study, { config, baseline }) {
   /** @param {Flip} flip */
   const row = ({ task, shares, runs: [a, b] }) => [
     h("a", { href: a && b ? link("pair", { a: a.id, b: b.id }) : link("runs", { task }) }, task),
-    ...[a, b].flatMap((run, side) => [percent(shares[side]), run ? ribbon(study, run) : "no log"]),
+    ...[a, b].flatMap((run, side) => [
+      [0, 1].includes(shares[side])
+        ? outcome({ outcome: shares[side] ? "resolved" : "unresolved" })
+        : `${percent(shares[side])} resolved`,
+      run ? ribbon(study, run) : "no log",
+    ]),
   ];
   const sections = [true, false].map((won) => {
     const rows = flipped.filter((flip) => flip.won === won).map(row);
     return [
       h("h2", {}, `${won ? config : baseline} does better on ${count(rows.length, "task")}`),
-      rows.length > 0 && table(["Task", "Resolved", config, "Resolved", baseline], rows, [1, 3]),
+      rows.length > 0 && table(["Task", config, "", baseline, ""], rows),
     ];
   });
   return {

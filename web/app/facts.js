@@ -38,6 +38,6 @@ export function ribbon(study, run, stretched = false) {
   );
 }
 
-/** @param {RunFacts} run */
+/** @param {{outcome: string}} run */
 export const outcome = ({ outcome: kind }) =>
   h("span", { class: `outcome ${kind}` }, kind === "unknown" ? "no verdict" : kind);

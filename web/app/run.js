@@ -16,7 +16,6 @@ function summary(study, { facts, source, stage, parent, subagents }) {
     h(
       "p",
       { class: "legend" },
-      h("a", { href: link("runs", { config: facts.config }) }, facts.config),
       outcome(facts),
       h("span", {}, `stop reason: ${facts.stop}`),
       h("span", {}, count(facts.length, unit)),
@@ -58,7 +57,8 @@ function walker(transcripts, turns, address) {
  */
 export async function run(study, { id, turn, action }) {
   const found = await get("run", { id, action });
-  const turns = transcript(found, groupOf(study, found.facts.config).taxonomy);
+  const { config } = found.facts;
+  const turns = transcript(found, groupOf(study, config).taxonomy);
   const { go, keys } = walker([turns], found.turns, (at) => link("run", { id, turn: at }));
   const first = found.turnOfAction ?? Number(turn ?? 0);
   await turns.reach(first || 1);
@@ -69,6 +69,7 @@ export async function run(study, { id, turn, action }) {
       {},
       found.task,
       " ",
+      h("a", { class: "aside", href: link("runs", { config }) }, config),
       h("a", { class: "aside", href: link("runs", { task: found.task }) }, "All runs of this task"),
     ),
     summary(study, found),
