@@ -12,6 +12,8 @@ mod program;
 mod python;
 mod session;
 mod shell;
+#[cfg(test)]
+mod tests;
 mod tool;
 pub mod words;
 mod workspace;
