@@ -14,7 +14,7 @@ const TASK: usize = 900;
 const ISSUE: usize = 3000;
 const PATCH: usize = 8000;
 const THOUGHT: usize = 240;
-const RESULT: usize = 160;
+const RESULT: usize = 120;
 /// A command's purpose can lie anywhere in it. That of a file's text follows from its start.
 const COMMAND: usize = 1200;
 const FILE_TEXT: usize = 240;
@@ -174,7 +174,10 @@ fn both_ends(text: &str, limit: usize) -> String {
 /// since no credential has a space in it.
 fn opening(text: &str, limit: usize) -> String {
     let mut words = String::new();
-    for word in text.split_whitespace() {
+    let is_wrapping = |word: &str| {
+        ["<returncode>0</returncode>", "<output>", "</output>", "OBSERVATION:"].contains(&word)
+    };
+    for word in text.split_whitespace().filter(|word| !is_wrapping(word)) {
         if words.len() > 4 * limit {
             break;
         }

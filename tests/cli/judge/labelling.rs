@@ -1,6 +1,7 @@
 //! What is asked of each provider, and what becomes of its answers.
 
 use serde_json::json;
+use trajlab::label::builtin::SURE;
 
 use super::mock::{Mock, Play};
 use super::{ANTHROPIC, COMPATIBLE, OPENAI, label, study, symbols};
@@ -80,20 +81,25 @@ fn a_later_window_is_told_of_the_fix() {
 #[test]
 fn only_unsure_units_are_sent_and_each_row_says_who_labelled_it() {
     let (sandbox, mock) = (Sandbox::new(), Mock::sound());
-    sandbox.write(
-        "job/repo__1.json",
-        shell_log(&["cat src/app.py", "frobnicate --all", "pytest tests"]),
-    );
-    let finished = label(&sandbox, &mock, "compatible/local --only-unsure").exits(0);
-    assert_eq!(mock.asked(), [[2]]);
-    assert_eq!(finished.column("labeller"), ["builtin", COMPATIBLE, "builtin"]);
-    assert_eq!(symbols(&finished), "LRV");
+    let commands =
+        ["cat src/app.py", "frobnicate -a", "sed -i s/a/b/ src/app.py", "git stash", "make"];
+    sandbox.write("job/repo__1.json", shell_log(&commands));
+    let built_in = sandbox.run(&["label", "job", "--taxonomy", "swe"]).exits(0).rows();
+    let is_unsure = |turn: &usize| built_in[turn - 1]["confidence"].parse::<f64>().unwrap() < SURE;
+    let unsure: Vec<usize> = (1..=commands.len()).filter(is_unsure).collect();
+    assert!((1..commands.len()).contains(&unsure.len()), "these commands must be of both kinds");
 
-    let failing = Mock::new(|_| Play::Ending("content_filter"));
-    assert_eq!(
-        symbols(&label(&sandbox, &failing, "compatible/other --only-unsure").exits(1)),
-        "L-V"
-    );
+    let judged = label(&sandbox, &mock, "compatible/local --only-unsure").exits(0).rows();
+    assert_eq!(mock.asked(), [unsure]);
+    let refusing = Mock::new(|_| Play::Ending("content_filter"));
+    let refused = label(&sandbox, &refusing, "openai/gpt-5.5 --only-unsure").exits(1).rows();
+    for (index, row) in built_in.iter().enumerate() {
+        if is_unsure(&(index + 1)) {
+            assert_eq!([&judged[index]["labeller"], &refused[index]["label"]], [COMPATIBLE, ""]);
+        } else {
+            assert_eq!([&judged[index], &refused[index]], [row, row]);
+        }
+    }
 }
 
 #[test]
