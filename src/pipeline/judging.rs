@@ -59,12 +59,8 @@ type Labels = Vec<(u32, Result<Label, Unanswered>)>;
 impl Scope {
     /// The taxonomies in which the judge may be asked, each once.
     pub fn taxonomies(&self, dataset: &Dataset) -> Vec<Arc<Taxonomy>> {
-        let of_units =
-            dataset.configs.iter().filter(|config| self.units && !config.runs.is_empty());
-        let has_stages = self.stages && dataset.records().any(|(_, record)| record.stage.is_some());
-        let all = of_units
-            .map(|config| &config.taxonomy)
-            .chain(has_stages.then_some(&dataset.stage_taxonomy));
+        let of_units = dataset.configs.iter().filter(|_| self.units).map(|config| &config.taxonomy);
+        let all = of_units.chain(self.stages.then_some(&dataset.stage_taxonomy));
         let mut distinct = Vec::new();
         for taxonomy in all {
             if !distinct.contains(taxonomy) {

@@ -62,6 +62,9 @@ impl JudgeArgs {
             );
             dataset.ledger.fail(name, message);
         }
+        if let models @ [_, _, ..] = &judge.models()[..] {
+            dataset.ledger.warn(name, format!("several models answered: {}", models.join(", ")));
+        }
         dataset.provenance.extend(provenance(&judge, &prompts, scope));
         Ok(())
     }
@@ -111,11 +114,10 @@ fn show_prompts(judge: &Judge, job: &mut Job) -> Result<()> {
     failure.into_inner().map_or(Ok(()), |error| Err(error.into()))
 }
 
-/// It holds nothing that differs between a first command and one that the store answers.
+/// It follows from the options alone, so it is the same for each shard and each rerun of a job.
 fn provenance(judge: &Judge, prompts: &[Prompt], scope: Scope) -> Vec<(String, String)> {
     let mut facts = vec![
         ("Judge".to_owned(), judge.name().to_string()),
-        ("Model that answered".to_owned(), judge.models().join(", ")),
         ("Settings sent".to_owned(), judge.describe_settings()),
     ];
     let only =
@@ -124,6 +126,5 @@ fn provenance(judge: &Judge, prompts: &[Prompt], scope: Scope) -> Vec<(String, S
     let hash =
         |prompt: &Prompt| (format!("Prompt hash, {}", prompt.taxonomy.name), prompt.short_hash());
     facts.extend(prompts.iter().map(hash));
-    facts.retain(|(_, value)| !value.is_empty());
     facts
 }
