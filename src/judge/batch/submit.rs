@@ -14,7 +14,7 @@ impl Batches<'_> {
         round.claim = Some(self.stored(store.claim("batches"))?);
         for mut batch in self.stored(store.open_batches(self.judge.name()))? {
             if batch.remote.is_none() {
-                let Some(remote) = self.find(&batch)? else {
+                let Some(remote) = self.find(&batch).map_err(Self::out_of_reach)? else {
                     self.stored(store.close_batch(&batch))?;
                     continue;
                 };
@@ -49,6 +49,7 @@ impl Batches<'_> {
         if created.is_err() && !in_doubt {
             self.stored(store.close_batch(&batch))?;
         }
+        let created = if in_doubt { created.map_err(Self::out_of_reach) } else { created };
         self.stored(store.set_remote(&mut batch, created?))?;
         round.open.push(batch);
         Ok(())
@@ -57,7 +58,7 @@ impl Batches<'_> {
     /// The provider's id for a batch that was recorded, if it was then really made.
     fn find(&self, batch: &Batch) -> Result<Option<String>, Fault> {
         let api = self.api()?;
-        for remote in self.persist(|| api.candidates(batch)).map_err(Self::out_of_reach)? {
+        for remote in self.persist(|| api.candidates(batch))? {
             if !self.stored(self.judge.store.knows_batch(&remote))? {
                 return Ok(Some(remote));
             }

@@ -42,48 +42,53 @@ impl<'a> Live<'a> {
     }
 
     fn send_until_answered(&self, request: &Request) -> Result<Reply, Unanswered> {
-        let halt = &self.judge.halt;
-        let (mut backoff, mut answered) = (Backoff::default(), self.throttle.answered());
+        let Judge { halt, store, .. } = self.judge;
+        // Held while waiting to try again, so that a failing server meets no crowd, and until the
+        // outcome has been acted on, so that no request slips out before a stop.
+        let mut slot = self.throttle.enter(halt)?;
+        let (mut backoff, answered) = (Backoff::default(), self.throttle.answered());
         loop {
-            // Held until the outcome has been acted on, so that no request slips out before a stop.
-            let slot = self.throttle.enter(halt)?;
-            let mut form = *lock(&self.form);
-            let Response { usage, outcome } = self.send_once(request, form)?;
-            let complaint = match &outcome {
-                Ok(reply) => (reply.ending == Ending::TooLong).then_some(&reply.text),
-                Err(fault) => matches!(fault.trouble, Trouble::Rejected | Trouble::Fatal)
-                    .then_some(&fault.message),
-            };
-            if let Some(complaint) = complaint.filter(|complaint| form.adapt(complaint)) {
-                lock(&self.form).adapt(complaint);
-                continue;
-            }
-            slot.record(outcome.as_ref().err());
+            let Response { usage, outcome } = self.send_in_form(request)?;
             let fault = match outcome {
                 Ok(reply) => {
-                    if let Err(error) =
-                        self.judge.store.put(request.key, self.judge.name(), &reply, &usage)
-                    {
+                    if let Err(error) = store.put(request.key, self.judge.name(), &reply, &usage) {
                         self.judge.store_failed(error);
                     }
+                    slot.count_answer();
                     return Ok(reply);
                 }
                 Err(fault) => fault,
             };
-            // While others get through, a rate limit is a queue and not a failure.
-            if fault.trouble == Trouble::RateLimit && self.throttle.answered() > answered {
-                (backoff, answered) = (Backoff::default(), self.throttle.answered());
+            if fault.trouble == Trouble::RateLimit {
+                slot.slow_down(&fault).ok_or_else(|| self.give_up(&fault, true))?;
+                drop(slot);
+                slot = self.throttle.enter(halt)?;
+                continue;
             }
-            let never_reached =
-                fault.trouble == Trouble::Unreachable && self.throttle.answered() == 0;
-            match backoff.after(&fault) {
-                Some(wait) if fault.trouble == Trouble::RateLimit => self.throttle.pause(wait),
-                Some(wait) if !never_reached || backoff.failures() < FIRST_CONNECTION_TRIES => {
-                    drop(slot);
-                    halt.sleep(wait)?;
-                }
-                _ => return Err(self.give_up(&fault, self.throttle.answered() == answered)),
+            let never_reached = fault.trouble == Trouble::Unreachable && answered == 0;
+            let wait = backoff.after(&fault);
+            let wait =
+                wait.filter(|_| !never_reached || backoff.failures() < FIRST_CONNECTION_TRIES);
+            halt.sleep(
+                wait.ok_or_else(|| self.give_up(&fault, self.throttle.answered() == answered))?,
+            )?;
+        }
+    }
+
+    /// Sends again for as long as the server's complaints show how to put the request better.
+    fn send_in_form(&self, request: &Request) -> Result<Response, Unanswered> {
+        loop {
+            let mut form = *lock(&self.form);
+            let response = self.send_once(request, form)?;
+            let complaint = match &response.outcome {
+                Ok(Reply { ending: Ending::TooLong, text, .. }) => text,
+                Err(Fault { trouble: Trouble::Rejected | Trouble::Fatal, message, .. }) => message,
+                _ => return Ok(response),
+            };
+            if !form.adapt(complaint) {
+                return Ok(response);
             }
+            lock(&self.form).adapt(complaint);
         }
     }
 
@@ -108,8 +113,9 @@ impl<'a> Live<'a> {
         account.release(worst);
         if self.pulse.is_dead() {
             halt.stop(format!(
-                "{} takes connections but answers nothing. If it is only slow, give --request-timeout",
-                endpoint.address()
+                "{} takes connections but answers nothing. If it is only slow, give \
+                 --request-timeout",
+                http.address
             ));
         }
         response
@@ -125,9 +131,9 @@ impl<'a> Live<'a> {
             None => fault.message.clone(),
         };
         let stops = match fault.trouble {
-            Trouble::Fatal => true,
+            Trouble::Fatal | Trouble::RateLimit => true,
             Trouble::Rejected => false,
-            Trouble::Unreachable | Trouble::RateLimit | Trouble::TimedOut => alone,
+            Trouble::Unreachable | Trouble::TimedOut => alone,
             Trouble::Server | Trouble::Lost => alone && self.throttle.count_given_up() > 1,
         };
         if stops { self.judge.halt.stop(message) } else { Unanswered::Failed(message.into()) }

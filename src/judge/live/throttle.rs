@@ -4,10 +4,10 @@
 //! provider's cache for the rest. A rate limit halves the number, and answers raise it again.
 
 use std::sync::{Condvar, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use crate::judge::halt::GLANCE;
-use crate::judge::provider::{Fault, Trouble};
+use crate::judge::provider::{Backoff, Fault};
 use crate::judge::{Halt, Unanswered, lock};
 
 pub struct Throttle {
@@ -25,6 +25,8 @@ struct State {
     answered: u64,
     /// Requests given up on since the last answer.
     given_up: u32,
+    /// For the rate limits met since the last answer, with one request at a time.
+    backoff: Backoff,
 }
 
 /// Leave to have one request in flight.
@@ -36,8 +38,15 @@ pub struct Slot<'a> {
 impl Throttle {
     pub fn new(most: usize) -> Self {
         let paused_until = Instant::now();
-        let state =
-            State { limit: 1.0, in_flight: 0, paused_until, halvings: 0, answered: 0, given_up: 0 };
+        let state = State {
+            limit: 1.0,
+            in_flight: 0,
+            paused_until,
+            halvings: 0,
+            answered: 0,
+            given_up: 0,
+            backoff: Backoff::default(),
+        };
         Self { most: most as f64, state: Mutex::new(state), changed: Condvar::new() }
     }
 
@@ -55,12 +64,6 @@ impl Throttle {
         }
     }
 
-    /// Holds every request back, since a rate limit is the account's and not one request's.
-    pub fn pause(&self, time: Duration) {
-        let mut state = lock(&self.state);
-        state.paused_until = state.paused_until.max(Instant::now() + time);
-    }
-
     pub fn answered(&self) -> u64 {
         lock(&self.state).answered
     }
@@ -74,26 +77,29 @@ impl Throttle {
 }
 
 impl Slot<'_> {
-    /// Takes note of how the request went.
-    pub fn record(&self, fault: Option<&Fault>) {
+    pub fn count_answer(&self) {
         let mut state = lock(&self.throttle.state);
-        match fault {
-            None => {
-                let raised =
-                    if state.answered == 0 { f64::MAX } else { state.limit + 1.0 / state.limit };
-                state.limit = raised.min(self.throttle.most);
-                state.answered += 1;
-                state.given_up = 0;
-            }
-            // Requests that were in flight together meet the same limit, which counts once.
-            Some(fault)
-                if fault.trouble == Trouble::RateLimit && state.halvings == self.halvings =>
-            {
-                state.limit = (state.limit / 2.0).max(1.0);
-                state.halvings += 1;
-            }
-            Some(_) => {}
+        let raised = if state.answered == 0 { f64::MAX } else { state.limit + 1.0 / state.limit };
+        state.limit = raised.min(self.throttle.most);
+        state.answered += 1;
+        (state.given_up, state.backoff) = Default::default();
+    }
+
+    /// Holds every request back, since a rate limit is the account's and not one request's.
+    /// `None` once waiting has proved to be of no use.
+    pub fn slow_down(&self, limit: &Fault) -> Option<()> {
+        let mut state = lock(&self.throttle.state);
+        // Requests that were in flight together meet the same limit, which counts once.
+        let is_new = state.halvings == self.halvings;
+        let is_slowest = is_new && state.limit < 2.0;
+        let wait =
+            if is_slowest { state.backoff.after(limit) } else { Backoff::default().after(limit) };
+        state.paused_until = state.paused_until.max(Instant::now() + wait?);
+        if is_new {
+            state.limit = (state.limit / 2.0).max(1.0);
+            state.halvings += 1;
         }
+        Some(())
     }
 }
 

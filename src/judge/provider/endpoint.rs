@@ -1,92 +1,12 @@
 //! Which server a judge is, and which key may go there.
 
 use std::borrow::Cow;
-use std::net::IpAddr;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
-use reqwest::Url;
+use anyhow::Result;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Provider {
-    OpenAi,
-    Anthropic,
-    Azure,
-    Gemini,
-    OpenRouter,
-    Compatible,
-}
-
-struct Listing {
-    provider: Provider,
-    name: &'static str,
-    /// Its addresses are at these hosts or under them.
-    domains: &'static [&'static str],
-    address: Option<&'static str>,
-    address_variable: Option<&'static str>,
-    /// The path of its API, where an address has none.
-    path: &'static str,
-    key_variables: &'static [&'static str],
-}
-
-static PROVIDERS: [Listing; 6] = [
-    Listing {
-        provider: Provider::OpenAi,
-        name: "openai",
-        domains: &["api.openai.com"],
-        address: Some("https://api.openai.com"),
-        address_variable: Some("OPENAI_BASE_URL"),
-        path: "/v1",
-        key_variables: &["OPENAI_API_KEY"],
-    },
-    Listing {
-        provider: Provider::Anthropic,
-        name: "anthropic",
-        domains: &["api.anthropic.com"],
-        address: Some("https://api.anthropic.com"),
-        address_variable: Some("ANTHROPIC_BASE_URL"),
-        path: "/v1",
-        key_variables: &["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"],
-    },
-    Listing {
-        provider: Provider::Azure,
-        name: "azure",
-        domains: &["openai.azure.com", "cognitiveservices.azure.com", "services.ai.azure.com"],
-        address: None,
-        address_variable: Some("AZURE_OPENAI_ENDPOINT"),
-        path: "/openai/v1",
-        key_variables: &["AZURE_OPENAI_API_KEY", AZURE_TOKEN],
-    },
-    Listing {
-        provider: Provider::Gemini,
-        name: "gemini",
-        domains: &["generativelanguage.googleapis.com"],
-        address: Some("https://generativelanguage.googleapis.com"),
-        address_variable: None,
-        path: "/v1beta/openai",
-        key_variables: &["GEMINI_API_KEY"],
-    },
-    Listing {
-        provider: Provider::OpenRouter,
-        name: "openrouter",
-        domains: &["openrouter.ai"],
-        address: Some("https://openrouter.ai"),
-        address_variable: None,
-        path: "/api/v1",
-        key_variables: &["OPENROUTER_API_KEY"],
-    },
-    Listing {
-        provider: Provider::Compatible,
-        name: "compatible",
-        domains: &[],
-        address: None,
-        address_variable: None,
-        path: "/v1",
-        key_variables: &["TRAJLAB_API_KEY"],
-    },
-];
-
-const AZURE_TOKEN: &str = "AZURE_OPENAI_AD_TOKEN";
+use super::address::Address;
+use super::listing::{AZURE_TOKEN, Listing, Provider};
 
 /// What the user typed.
 #[derive(Clone, Copy)]
@@ -101,11 +21,12 @@ pub struct Choice<'a> {
 #[derive(Clone)]
 pub struct Endpoint {
     pub name: Arc<str>,
-    pub model: String,
+    pub(super) model: String,
     pub(in crate::judge) provider: Provider,
     /// Whether the address is a known provider's, and not a gateway or the user's own server.
     pub(super) hosted: bool,
-    pub(super) base: Url,
+    /// Or what to say of its absence.
+    pub(super) address: Result<Address, String>,
     /// Where the key was found, or else should be put.
     pub(super) key_variable: String,
     pub(super) key: Option<String>,
@@ -116,28 +37,27 @@ pub struct Endpoint {
 }
 
 impl Endpoint {
-    /// `variable` reads the environment. A missing key is no error until something is to be sent.
+    /// `variable` reads the environment. A missing address or key is no error until something is
+    /// to be sent.
     pub fn new(choice: Choice, variable: impl Fn(&str) -> Option<String>) -> Result<Self> {
         let variable =
             |name: &str| Some(variable(name)?.trim().to_owned()).filter(|v| !v.is_empty());
-        let (named, model) = split(choice.judge)?;
-        let from_environment = named.address_variable.and_then(variable);
-        let address = choice.base_url.or(from_environment.as_deref()).or(named.address);
-        let address = address.with_context(|| {
-            let or = named.address_variable.map(|name| format!(" or {name}")).unwrap_or_default();
-            format!("--judge {} needs its server's address in --base-url{or}", choice.judge)
-        })?;
-        let mut base = parse(address)?;
-        let owner = PROVIDERS.iter().find(|listing| listing.owns(&base));
-        let listing = match owner {
-            Some(owner) if named.provider == Provider::Compatible => owner,
-            _ => named,
-        };
-        if choice.key_variable.is_none() {
-            let paired = from_environment.and_then(|address| parse(&address).ok());
-            listing.check_address(&base, owner, paired.as_ref(), model)?;
+        let (named, model) = Listing::split(choice.judge)?;
+        let paired = named.address_variable.and_then(variable);
+        let address = choice.base_url.or(paired.as_deref()).or(named.address);
+        let address = address.map(Address::parse).transpose()?;
+        let owner = address.as_ref().and_then(Listing::owner);
+        let listing = owner.filter(|_| named.provider == Provider::Compatible).unwrap_or(named);
+        if let (Some(address), None) = (&address, choice.key_variable) {
+            let paired = paired.and_then(|paired| Address::parse(&paired).ok());
+            listing.check(address, paired.as_ref(), model)?;
         }
-        listing.complete(&mut base, variable("OPENAI_API_VERSION"));
+        let address =
+            address.map(|address| listing.complete(address, variable("OPENAI_API_VERSION")));
+        let address = address.ok_or_else(|| {
+            let or = named.address_variable.map(|name| format!(" or {name}")).unwrap_or_default();
+            format!("give its server's address in --base-url{or}")
+        });
 
         let mut key_variables =
             choice.key_variable.map_or(listing.key_variables.to_vec(), |name| vec![name]);
@@ -153,7 +73,7 @@ impl Endpoint {
             model: model.to_owned(),
             provider: listing.provider,
             hosted: owner.is_some(),
-            base,
+            address,
             key_variable: found.as_ref().map_or(key_variables[0], |(name, _)| name).to_owned(),
             key: found.map(|(_, key)| key),
             needs_key: owner.is_some() || choice.key_variable.is_some(),
@@ -167,11 +87,6 @@ impl Endpoint {
         matches!(self.provider, Provider::OpenAi | Provider::Anthropic)
     }
 
-    /// The address for messages, without the login or the query that it may hold.
-    pub fn address(&self) -> String {
-        format!("{}{}", self.base.origin().ascii_serialization(), self.base.path())
-    }
-
     /// Masks the judge's own key, whatever its shape. One that is as short as a word is a local
     /// server's stand-in, such as `ollama`, and masking it would damage logs and answers.
     pub fn redact<'a>(&self, text: &'a str) -> Cow<'a, str> {
@@ -182,101 +97,9 @@ impl Endpoint {
         }
     }
 
-    /// `path` lies under the base unless it starts with a slash, and may end in a query.
-    pub(super) fn url(&self, path: &str) -> Url {
-        let (mut url, (path, query)) =
-            (self.base.clone(), path.split_once('?').unwrap_or((path, "")));
-        let under = if path.starts_with('/') { String::new() } else { format!("{}/", url.path()) };
-        url.set_path(&(under + path));
-        if !query.is_empty() {
-            url.set_query(Some(query));
-        }
-        url
-    }
-
-    pub(super) fn is_loopback(&self) -> bool {
-        is_loopback(&self.base)
-    }
-
     pub(super) fn key_is_azure_api_key(&self) -> bool {
         self.provider == Provider::Azure && self.key_variable != AZURE_TOKEN
     }
-}
-
-impl Listing {
-    fn owns(&self, url: &Url) -> bool {
-        let host = format!(".{}", url.host_str().unwrap_or_default().trim_end_matches('.'));
-        self.domains.iter().any(|domain| host.ends_with(&format!(".{domain}")))
-    }
-
-    /// A provider's key goes to that provider, to the gateway that its own variable names, or to
-    /// this machine.
-    fn check_address(
-        &self,
-        base: &Url,
-        owner: Option<&Self>,
-        paired: Option<&Url>,
-        model: &str,
-    ) -> Result<()> {
-        let allowed = match owner {
-            Some(owner) => owner.provider == self.provider,
-            None => {
-                self.provider == Provider::Compatible
-                    || is_loopback(base)
-                    || paired.is_some_and(|paired| paired.origin() == base.origin())
-            }
-        };
-        ensure!(
-            allowed,
-            "{key} is not sent to {host}, which is not {name}'s address. Use --judge {other}/{model}, \
-             or name the key that belongs there with --api-key-env",
-            key = self.key_variables[0],
-            host = base.host_str().unwrap_or_default(),
-            name = self.name,
-            other = owner.map_or("compatible", |owner| owner.name),
-        );
-        Ok(())
-    }
-
-    /// Takes an address with or without the API's path, and also a whole request's URL.
-    fn complete(&self, base: &mut Url, azure_version: Option<String>) {
-        let path = base.path().trim_end_matches('/').trim_end_matches("/chat/completions");
-        let path = match self.provider {
-            Provider::Anthropic => {
-                format!("{}/v1", path.trim_end_matches("/messages").trim_end_matches("/v1"))
-            }
-            _ if path.is_empty() => self.path.to_owned(),
-            _ => path.to_owned(),
-        };
-        base.set_path(&path);
-        let is_legacy = self.provider == Provider::Azure && path.contains("/deployments/");
-        if let Some(version) = azure_version.filter(|_| is_legacy && base.query().is_none()) {
-            base.query_pairs_mut().append_pair("api-version", &version);
-        }
-    }
-}
-
-fn split(judge: &str) -> Result<(&'static Listing, &str)> {
-    if let Some((name, model)) = judge.split_once('/').filter(|(_, model)| !model.is_empty())
-        && let Some(listing) = PROVIDERS.iter().find(|listing| listing.name == name)
-    {
-        return Ok((listing, model));
-    }
-    let names: Vec<&str> = PROVIDERS.iter().map(|listing| listing.name).collect();
-    bail!(
-        "--judge {judge} is neither builtin nor PROVIDER/MODEL. The providers are {}",
-        names.join(", ")
-    )
-}
-
-fn parse(address: &str) -> Result<Url> {
-    let url = Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    url.context("the judge's address must be a URL such as http://localhost:8000/v1")
-}
-
-fn is_loopback(url: &Url) -> bool {
-    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-    host == "localhost" || host.parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
 }
 
 #[cfg(test)]
@@ -291,7 +114,7 @@ mod tests {
             _ => name.ends_with("_KEY").then(|| name.into()),
         };
         let endpoint = Endpoint::new(Choice { judge, base_url, key_variable: None }, variable)?;
-        Ok((endpoint.url("x").into(), endpoint.key.unwrap_or_default()))
+        Ok((endpoint.address.unwrap().join("x").into(), endpoint.key.unwrap_or_default()))
     }
 
     #[test]

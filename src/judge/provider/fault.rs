@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::{Ending, Reply};
-use crate::text::{mask, one_line};
+use crate::text::{clip, mask, one_line};
 
 #[derive(Debug, Clone)]
 pub struct Fault {
@@ -36,13 +36,14 @@ impl Fault {
     }
 }
 
-const OUT_OF_MONEY: [&str; 7] = [
+const OUT_OF_MONEY: [&str; 8] = [
     "insufficient_quota",
     "credit_balance",
     "credit balance",
     "spend_limit",
     "usage_limit_exceeded",
-    "usage limits",
+    "specified api usage limits",
+    "perday",
     "billing_error",
 ];
 const TOO_LONG: [&str; 9] = [
@@ -70,7 +71,8 @@ const SETTINGS: [(&str, &str); 5] = [
 /// Goes by the error's words before its status: a 429 can be a rate limit, an empty account or a
 /// prompt that is too long, and each calls for something else.
 pub fn classify(status: u16, error: &Value) -> Result<Reply, Fault> {
-    let words = error.to_string().to_lowercase();
+    // A server that finds fault with a field may echo all of it, and so the log's own words.
+    let words = clip(&error.to_string(), 1500).to_lowercase();
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| words.contains(phrase));
     let said =
         error["message"].as_str().or(error.as_str()).map_or(error.to_string(), str::to_owned);
@@ -102,8 +104,8 @@ pub fn classify(status: u16, error: &Value) -> Result<Reply, Fault> {
     }
 }
 
-/// The waits between the tries of one request. They add up to 24 s for a failing server, so that a
-/// dead one is known within a minute, and to 2 minutes for a rate limit, which may last one.
+/// The waits between tries. Without hints they add up to 24 s for a failing server, on which two
+/// requests are spent before it counts as dead, and to 52 s for a rate limit.
 #[derive(Default)]
 pub struct Backoff {
     failures: u32,
@@ -120,14 +122,17 @@ impl Backoff {
         self.timeouts += u32::from(fault.trouble == Trouble::TimedOut);
         let (tries, longest) = match fault.trouble {
             Trouble::Fatal | Trouble::Rejected => return None,
-            Trouble::RateLimit => (10, 30.0),
+            Trouble::RateLimit => (9, 12.0),
             _ => (7, 8.0),
         };
         if self.failures >= tries || self.timeouts > 1 || fault.hint > Some(LONGEST_HINT) {
             return None;
         }
         let seconds = (0.25 * f64::from(1 << self.failures)).min(longest);
-        Some(fault.hint.unwrap_or(Duration::from_secs_f64(seconds * (1.0 - fastrand::f64() / 4.0))))
+        let own = Duration::from_secs_f64(seconds * (1.0 - fastrand::f64() / 4.0));
+        // A limit that outlasts its hints is not used up in a burst of tries.
+        let persists = fault.trouble == Trouble::RateLimit && self.failures > 3;
+        Some(fault.hint.map_or(own, |hint| if persists { hint.max(own) } else { hint }))
     }
 
     pub fn failures(&self) -> u32 {

@@ -3,15 +3,15 @@
 use std::io::Read;
 use std::time::{Duration, SystemTime};
 
-use reqwest::Url;
 use reqwest::blocking::{Client, RequestBuilder};
 use reqwest::header::{HeaderMap, HeaderValue};
 use serde_json::Value;
 
+use super::address::Address;
 use super::{Endpoint, Fault, Provider, Response, Trouble};
 use crate::judge::Judge;
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const LARGEST_BODY: u64 = 16 << 20;
 const ANTHROPIC_VERSION: &str = "2026-10-21";
 /// The last version that takes a temperature.
@@ -20,6 +20,7 @@ const OLD_ANTHROPIC_VERSION: &str = "2023-06-01";
 pub struct Http {
     client: Client,
     endpoint: Endpoint,
+    pub address: Address,
 }
 
 /// A response that has been read whole, with the judge's key masked in it.
@@ -34,6 +35,8 @@ pub struct Raw {
 impl Http {
     pub fn new(judge: &Judge, timeout: Duration) -> Result<Self, Fault> {
         let endpoint = judge.endpoint.clone();
+        let address =
+            endpoint.address.clone().map_err(|advice| Fault::new(Trouble::Fatal, advice))?;
         // This fails only where it has been done before.
         #[expect(
             deprecated,
@@ -47,31 +50,31 @@ impl Http {
             .redirect(reqwest::redirect::Policy::none())
             .connect_timeout(CONNECT_TIMEOUT)
             .timeout(timeout);
-        if endpoint.is_loopback() {
+        if address.is_loopback() {
             builder = builder.no_proxy();
         }
-        if endpoint.base.scheme() == "http" {
+        if address.0.scheme() == "http" {
             // Loading the system's certificates is slow, and fails in a container that has none.
             builder = builder.tls_certs_only([]);
         }
         let client =
             builder.build().map_err(|error| Fault::new(Trouble::Fatal, root_cause(error)))?;
-        Ok(Self { client, endpoint })
+        Ok(Self { client, endpoint, address })
     }
 
     pub fn get(&self, path: &str) -> RequestBuilder {
-        self.client.get(self.endpoint.url(path))
+        self.client.get(self.address.join(path))
     }
 
     pub fn post(&self, path: &str) -> RequestBuilder {
-        self.client.post(self.endpoint.url(path))
+        self.client.post(self.address.join(path))
     }
 
     /// The path of an address that the server gave. `None` if it lies elsewhere, where the key may
     /// not go.
     pub fn own_path(&self, url: &str) -> Option<String> {
-        let url = Url::parse(url).ok().filter(|url| url.origin() == self.endpoint.base.origin())?;
-        Some(url.path().to_owned())
+        let given = Address::parse(url).ok().filter(|given| given.shares_server(&self.address))?;
+        Some(given.0.path().to_owned())
     }
 
     /// Sends a request, and leaves its body to be read.
@@ -83,10 +86,7 @@ impl Http {
                 _ => Trouble::Lost,
             };
             let verb = if error.is_connect() { "cannot reach" } else { "no answer from" };
-            Fault::new(
-                trouble,
-                format!("{verb} {}: {}", self.endpoint.address(), root_cause(error)),
-            )
+            Fault::new(trouble, format!("{verb} {}: {}", self.address, root_cause(error)))
         })
     }
 

@@ -117,6 +117,14 @@ fn a_server_that_has_hung_stops_the_job() {
 }
 
 #[test]
+#[ignore = "needs 50 seconds"]
+fn a_rate_limit_that_never_lifts_stops_the_job() {
+    let mock = Mock::new(|_| Play::Error(429, rate_limit()));
+    label(&study(20, 1), &mock, OPENAI).exits(2).says("Rate limit reached");
+    assert_eq!(mock.calls().len(), 9);
+}
+
+#[test]
 fn the_servers_hint_is_heeded() {
     let mock = Mock::first([Play::WithHeader(429, rate_limit(), "retry-after", "0.7".into())]);
     label(&study(3, 1), &mock, OPENAI).exits(0);

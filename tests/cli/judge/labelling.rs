@@ -184,7 +184,7 @@ fn mistaken_options_are_explained() {
         sandbox.run(&[&["label", "job", "--dry-run", "--judge"], options].concat()).exits(2)
     };
     run(&["gpt-5.5"]).says("The providers are openai, anthropic");
-    run(&["compatible/x"]).says("--base-url");
+    sandbox.run(&["label", "job", "--judge", "compatible/x"]).exits(2).says("--base-url");
     run(&["compatible/x", "--base-url", "localhost:8000"]).says("must be a URL");
     run(&["gemini/x", "--batch"]).says("--batch needs an openai/ or anthropic/ judge");
     run(&["builtin"]).says("give --judge PROVIDER/MODEL");

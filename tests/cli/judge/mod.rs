@@ -5,6 +5,7 @@ mod budget;
 mod faults;
 mod labelling;
 mod mock;
+mod real;
 mod secrets;
 mod store;
 

@@ -29,6 +29,14 @@ fn a_finished_job_needs_no_server_and_no_key_wherever_the_logs_lie() {
 }
 
 #[test]
+fn a_later_command_needs_only_the_judges_name() {
+    let sandbox = study(2, 2);
+    let first = label(&sandbox, &Mock::sound(), COMPATIBLE).exits(0);
+    let later = sandbox.run(&["label", "job", "--taxonomy", "swe", "--judge", COMPATIBLE]);
+    assert_eq!(later.exits(0).stdout, first.stdout);
+}
+
+#[test]
 fn another_model_or_setting_is_asked_anew() {
     let (sandbox, mock) = (study(1, 2), Mock::sound());
     for options in [
