@@ -61,9 +61,8 @@ pub fn apply(paths: &[PathBuf], dataset: &mut Dataset) -> Result<()> {
     Ok(())
 }
 
-/// Each unit's label: that of most of its raters.
+/// Each unit's label: an arbiter's, else that of most of its raters.
 fn agreed(panel: &Panel, joined: &Joined, ledger: &mut Ledger) -> Vec<(UnitKey, Label)> {
-    let known = panel.taxonomy.as_ref().map_or(0, |taxonomy| taxonomy.categories.len());
     let names: Vec<_> = panel.raters.iter().map(|rater| Arc::<str>::from(&*rater.name)).collect();
     let majority = Arc::<str>::from("majority");
     let columns: Vec<_> = (joined.files.iter())
@@ -71,17 +70,18 @@ fn agreed(panel: &Panel, joined: &Joined, ledger: &mut Ledger) -> Vec<(UnitKey, 
         .collect();
     let (mut labels, mut ties) = (Vec::new(), Vec::new());
     panel.for_each_unit(|ratings| {
-        let votes = |one: &Rating| ratings.iter().filter(|(_, r)| r.label == one.label).count();
-        match ratings.iter().find(|(_, rating)| 2 * votes(rating) > ratings.len()) {
+        let (decisive, voters) = (panel.decisive(ratings), panel.decisive(ratings).count());
+        let votes = |one: &Rating| decisive.clone().filter(|(_, r)| r.label == one.label).count();
+        match decisive.clone().find(|(_, rating)| 2 * votes(rating) > voters) {
             None => ties.push(ratings[0].1),
-            Some((_, rating)) if usize::from(rating.label) >= known => {}
             Some((rater, rating)) => {
+                let Some(category) = panel.category(rating) else { return };
                 let (row, (confidence, reason)) =
                     (joined.row(rating), columns[usize::from(rating.file)]);
-                let by = if ratings.len() == 1 { &names[*rater] } else { &majority };
+                let by = if voters == 1 { &names[*rater] } else { &majority };
                 let confidence = confidence.and_then(|column| cells::number(row.cell(column)));
                 let label = Label {
-                    category: rating.label as u8,
+                    category,
                     confidence: confidence.filter(|value| (0.0..=1.0).contains(value)),
                     by: (&**by != BUILTIN).then(|| by.clone()),
                     reason: reason.map_or("".into(), |column| row.cell(column).to_owned().into()),

@@ -1,9 +1,7 @@
-//! Comparing the raters of each scheme two at a time, and all at once.
+//! Comparing the raters of each scheme two at a time.
 
-use std::collections::BTreeMap;
-
-use super::{Panel, Rater};
-use crate::stats::agreement::{Coincidences, Confusion, Judged, kappa_interval};
+use super::{Panel, Rater, Seat};
+use crate::stats::agreement::{Confusion, Judged, kappa_interval};
 
 /// All that is measured of a set of panels.
 pub struct Agreement {
@@ -20,7 +18,6 @@ pub(super) struct Scheme {
     /// What precision and recall are given for, with the reference first: all the people against
     /// each judge or, where no judge meets a person, each pair.
     pub checks: Vec<Pair>,
-    pub groups: Vec<Group>,
 }
 
 #[derive(Clone)]
@@ -35,17 +32,6 @@ pub struct Pair {
     pub(super) interval: Option<(f64, f64)>,
     /// The units that only `a` labelled, and those that only `b` did.
     pub unmatched: (usize, usize),
-}
-
-/// Three or more raters taken together.
-pub(super) struct Group {
-    pub name: &'static str,
-    pub raters: usize,
-    /// The units that two or more of them labelled.
-    pub all: Coincidences,
-    /// Fleiss' κ needs the same number of labels on each unit: the commonest number above two,
-    /// and the units that have it.
-    pub even: (usize, Coincidences),
 }
 
 impl Agreement {
@@ -70,24 +56,23 @@ impl Agreement {
 
 impl Scheme {
     fn of(panel: &Panel, is_phases: bool) -> Self {
-        let (raters, labels) = (&panel.raters, panel.labels.len());
+        let raters: Vec<_> =
+            panel.raters.iter().filter(|rater| rater.seat != Seat::Arbiter).collect();
+        let labels = panel.labels.len();
         let couples = (0..raters.len()).flat_map(|a| raters[a + 1..].iter().map(move |b| (a, b)));
         let pairs: Vec<_> =
-            couples.filter_map(|(a, b)| Pair::of(&[&raters[a]], b, labels)).collect();
+            couples.filter_map(|(a, b)| Pair::of(&[raters[a]], b, labels)).collect();
 
-        let (judges, people): (Vec<_>, Vec<_>) = raters.iter().partition(|rater| rater.is_judge);
+        let (judges, people): (Vec<_>, Vec<_>) =
+            raters.iter().partition(|rater| rater.seat == Seat::Judge);
         let mut checks: Vec<_> =
             judges.iter().filter_map(|j| Pair::of(&people, j, labels)).collect();
         if checks.is_empty() {
             checks.clone_from(&pairs);
         }
 
-        let mut groups = Vec::from_iter(Group::of(panel, "all raters", |_| true));
-        if !judges.is_empty() {
-            groups.extend(Group::of(panel, "annotators", |rater| !rater.is_judge));
-        }
         let (name, labels) = (panel.scheme.clone(), panel.labels.clone());
-        Self { name, is_phases, labels, pairs, checks, groups }
+        Self { name, is_phases, labels, pairs, checks }
     }
 }
 
@@ -100,12 +85,12 @@ impl Pair {
         let first = firsts.first().filter(|_| !units.is_empty())?;
         let confusion = Confusion::of(labels, units.iter().map(|u| (u.a.into(), u.b.into())));
         let (runs, interval) = kappa_interval(&units, labels);
-        let judge = [first, second].into_iter().find(|rater| rater.is_judge);
+        let judge = [first, second].into_iter().find(|rater| rater.seat == Seat::Judge);
         let alone = |rater: &Rater| rater.ratings.len().saturating_sub(units.len());
         Some(Self {
             a: if firsts.len() == 1 { first.name.clone() } else { "annotators".to_owned() },
             b: second.name.clone(),
-            judge: judge.filter(|_| first.is_judge != second.is_judge).map(|j| j.name.clone()),
+            judge: judge.filter(|_| first.seat != second.seat).map(|j| j.name.clone()),
             confusion,
             runs,
             interval,
@@ -115,29 +100,5 @@ impl Pair {
 
     pub fn kappa(&self) -> Option<f64> {
         self.confusion.kappa().map(|kappa| kappa.value)
-    }
-}
-
-impl Group {
-    /// `None` unless three of the raters labelled the same unit.
-    fn of(panel: &Panel, name: &'static str, belongs: fn(&Rater) -> bool) -> Option<Self> {
-        let raters = panel.raters.iter().filter(|rater| belongs(rater)).count();
-        if raters < 3 {
-            return None;
-        }
-        let mut all = Coincidences::default();
-        let mut by_size: BTreeMap<usize, Coincidences> = BTreeMap::new();
-        let mut labels = Vec::new();
-        panel.for_each_unit(|ratings| {
-            let theirs = ratings.iter().filter(|(rater, _)| belongs(&panel.raters[*rater]));
-            labels.clear();
-            labels.extend(theirs.map(|(_, rating)| usize::from(rating.label)));
-            all.add(&labels);
-            if labels.len() > 2 {
-                by_size.entry(labels.len()).or_default().add(&labels);
-            }
-        });
-        let even = by_size.into_iter().max_by_key(|(_, counted)| counted.units)?;
-        Some(Self { name, raters, all, even })
     }
 }

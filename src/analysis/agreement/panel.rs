@@ -19,10 +19,19 @@ pub struct Panel {
 #[derive(Debug, Clone)]
 pub struct Rater {
     pub name: String,
-    /// Whether it is a labeller under test, and not a person.
-    pub is_judge: bool,
+    pub seat: Seat,
     /// At most one for a unit, in the order of units.
     pub ratings: Vec<Rating>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Seat {
+    /// A labeller under test.
+    Judge,
+    Person,
+    /// Someone who ruled on disagreements. Having seen the others' labels, and only where they
+    /// differ, an arbiter has no part in any measure of agreement.
+    Arbiter,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -54,6 +63,22 @@ impl Panel {
         }
         let scheme = format!("{} phases", self.scheme);
         Some(Self { scheme, unit: self.unit, taxonomy: None, labels, raters })
+    }
+
+    /// The index of a rating's category, if its label is one of the taxonomy's.
+    pub fn category(&self, rating: &Rating) -> Option<u8> {
+        let categories = self.taxonomy.as_ref()?.categories.len();
+        (usize::from(rating.label) < categories).then_some(rating.label as u8)
+    }
+
+    /// Those of a unit's ratings that say what it is: the arbiters' if there are any, else all.
+    pub fn decisive<'r>(
+        &self,
+        ratings: &'r [(usize, Rating)],
+    ) -> impl Iterator<Item = &'r (usize, Rating)> + Clone {
+        let rules = |(rater, _): &(usize, Rating)| self.raters[*rater].seat == Seat::Arbiter;
+        let is_ruled = ratings.iter().any(rules);
+        ratings.iter().filter(move |rating| rules(rating) == is_ruled)
     }
 
     /// Gives `each` the ratings of one unit at a time, each with the index of its rater.

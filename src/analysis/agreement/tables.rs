@@ -1,4 +1,4 @@
-//! The tables of κ: by pair, pooled, and over three or more raters.
+//! The tables of κ: by pair, and pooled.
 
 use super::pairs::Scheme;
 use super::{Agreement, Pair};
@@ -113,37 +113,6 @@ impl Agreement {
         table.layout.notes.push(
             "Mean κ weights each pair by its units, and leaves out any κ that is undefined. \
              Pooled κ takes all annotators as one."
-                .to_owned(),
-        );
-        table
-    }
-
-    /// Fleiss' κ and Krippendorff's α. It has no rows unless three raters share a unit.
-    pub fn groups_table(&self) -> Table {
-        let mut table = Table::new(
-            "Agreement among three or more raters",
-            columns([
-                ("scheme", "Scheme", Style::Text),
-                ("among", "Among", Style::Text),
-                ("raters", "Raters", Style::Count),
-                ("alpha_units", "Units", Style::Count),
-                ("krippendorff_alpha", "Krippendorff’s α", SCORE),
-                ("fleiss_labels", "Labels each", Style::Count),
-                ("fleiss_units", "Units", Style::Count),
-                ("fleiss_kappa", "Fleiss’ κ", SCORE),
-            ]),
-        );
-        for scheme in &self.schemes {
-            for group in &scheme.groups {
-                let (all, (each, even)) = (&group.all, &group.even);
-                let mut row = row![scheme.name.clone(), group.name, group.raters, all.units];
-                row.extend(row![all.krippendorff_alpha(), *each, even.units, even.fleiss_kappa()]);
-                table.rows.push(row);
-            }
-        }
-        table.layout.notes.push(
-            "α rests on every unit with two or more labels, and Fleiss’ κ on those with the \
-             number of labels shown. Both are undefined where only one label was used."
                 .to_owned(),
         );
         table

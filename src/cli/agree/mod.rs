@@ -1,16 +1,21 @@
 //! `trajlab agree`
 
+mod disagreements;
+
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 
+use self::disagreements::DisagreementArgs;
 use super::account::Told;
 use super::output::OutputArgs;
+use super::plot::{LookArgs, Target};
 use super::{Status, say};
-use crate::analysis::agreement::Agreement;
+use crate::analysis::agreement::{Agreement, Matrix, Panel, Seat, groups_table};
 use crate::files::labels::{Choice, Choices, Joined, read_all};
 use crate::label::Taxonomy;
 use crate::read::Ledger;
+use crate::render::figure::confusion;
 use crate::table::Table;
 use crate::text::{count, thousands};
 
@@ -47,6 +52,16 @@ pub struct Args {
 
     #[command(flatten)]
     output: OutputArgs,
+
+    /// Draw the confusion matrices, as SVG, PNG or PDF by the extension
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    figure: Option<PathBuf>,
+
+    #[command(flatten)]
+    look: LookArgs,
+
+    #[command(flatten)]
+    disagreements: DisagreementArgs,
 }
 
 #[derive(clap::Args)]
@@ -100,6 +115,8 @@ enum Kind {
 pub fn run(args: Args) -> Result<Status> {
     let in_range = args.min_kappa.is_none_or(|least| (-1.0..=1.0).contains(&least));
     ensure!(in_range, "--min-kappa must lie between -1 and 1");
+    let figure = args.figure.map(|path| Target::new(&path, "confusion", None)).transpose()?;
+    args.disagreements.check()?;
     let choices = args.columns.choices()?;
     let mut ledger = Ledger::default();
     let files = read_all(&args.files, &choices, &mut ledger).inspect_err(|_| tell(&ledger))?;
@@ -107,15 +124,29 @@ pub fn run(args: Args) -> Result<Status> {
     joined.account.iter().for_each(say);
     tell(&ledger);
 
+    let raters = joined.panels.iter().flat_map(|panel| &panel.raters);
+    for arbiter in raters.clone().filter(|rater| rater.seat == Seat::Arbiter) {
+        say(format!(
+            "{} rules on disagreements, and so is left out of the agreement.",
+            arbiter.name
+        ));
+    }
     let agreement = Agreement::of(&joined.panels);
     if agreement.pairs().next().is_none() {
         bail!(nothing_shared(&joined));
     }
-    let has_judge =
-        joined.panels.iter().flat_map(|panel| &panel.raters).any(|rater| rater.is_judge);
+    let has_judge = raters.clone().any(|rater| rater.seat == Seat::Judge);
     ensure!(has_judge || choices.judges.is_empty(), "--judge names none of the raters or files");
     tell_unmatched(&agreement);
-    write_tables(&agreement, args.table, &args.output)?;
+    args.disagreements.write(&joined)?;
+    if let Some(target) = figure {
+        let draw = |matrix: &Matrix| {
+            let about = format!("{} {} {}", matrix.scheme, matrix.raters.0, matrix.raters.1);
+            (about, confusion::figure(matrix, args.look.look()))
+        };
+        target.save(agreement.matrices().iter().map(draw).collect())?;
+    }
+    write_tables(&agreement, &joined.panels, args.table, &args.output)?;
 
     let is_low = args.min_kappa.is_some_and(|least| !reaches(&agreement, least));
     Ok(if is_low { Status::Partial } else { Status::from(&ledger) })
@@ -125,7 +156,7 @@ impl ColumnArgs {
     fn choices(self) -> Result<Choices> {
         let Self { key, rater, label, name, from_zero, judge: judges, taxonomy } = self;
         let taxonomies = taxonomy.iter().map(|name| Taxonomy::load(name)).collect::<Result<_>>()?;
-        Ok(Choices { key, rater, label, name, from_zero, judges, taxonomies })
+        Ok(Choices { key, rater, label, name, from_zero, judges, taxonomies, with_key: true })
     }
 }
 
@@ -162,18 +193,23 @@ fn tell_unmatched(agreement: &Agreement) {
     }
 }
 
-fn write_tables(agreement: &Agreement, kind: Option<Kind>, output: &OutputArgs) -> Result<()> {
+fn write_tables(
+    agreement: &Agreement,
+    panels: &[Panel],
+    chosen: Option<Kind>,
+    output: &OutputArgs,
+) -> Result<()> {
     let format = output.format();
     let for_people = format.is_for_people();
     let tables_of = |kind| match kind {
         Kind::Pairs => vec![agreement.pairs_table(!for_people)],
         Kind::Pooled => vec![agreement.pooled_table()],
-        Kind::Raters => vec![agreement.groups_table()],
+        Kind::Raters => vec![groups_table(panels, if chosen.is_some() { 2 } else { 3 })],
         Kind::Labels => vec![agreement.labels_table()],
         Kind::Confusion if for_people => agreement.matrices().iter().map(|m| m.table()).collect(),
         Kind::Confusion => vec![agreement.confusion_table()],
     };
-    let tables: Vec<Table> = match kind {
+    let tables: Vec<Table> = match chosen {
         None if for_people => {
             let pooled = agreement.pairs().nth(1).map(|_| Kind::Pooled);
             let kinds = [Kind::Pairs].into_iter().chain(pooled);
@@ -181,7 +217,7 @@ fn write_tables(agreement: &Agreement, kind: Option<Kind>, output: &OutputArgs) 
                 kinds.chain([Kind::Raters, Kind::Labels, Kind::Confusion]).flat_map(tables_of);
             all.filter(|table| !table.rows.is_empty()).collect()
         }
-        _ => tables_of(kind.unwrap_or(Kind::Pairs)),
+        _ => tables_of(chosen.unwrap_or(Kind::Pairs)),
     };
     if !for_people {
         agreement.undefined().iter().for_each(say);

@@ -9,7 +9,7 @@ use super::columns::listed;
 use super::faults::Faults;
 use super::file::Naming;
 use super::vocabulary::{Standing, Tally, Vocabulary, fold};
-use crate::analysis::agreement::{Panel, Rater, Rating};
+use crate::analysis::agreement::{Panel, Rater, Rating, Seat};
 use crate::label::{Taxonomy, UnitKind};
 use crate::read::Ledger;
 use crate::text::{clip, count};
@@ -109,8 +109,8 @@ impl Count<'_> {
     fn raters(&self, ballots: Vec<Ballot>) -> Vec<Rater> {
         let mut groups: Vec<(String, Vec<(&LabelFile, Rater)>)> = Vec::new();
         for Ballot { file, rater, ratings } in ballots {
-            let is_judge = self.is_judge(file, rater);
-            let (name, rater) = (fold(rater), Rater { name: rater.to_owned(), is_judge, ratings });
+            let seat = self.seat(file, rater);
+            let (name, rater) = (fold(rater), Rater { name: rater.to_owned(), seat, ratings });
             match groups.iter_mut().find(|(other, _)| *other == name) {
                 Some((_, group)) => group.push((file, rater)),
                 None => groups.push((name, vec![(file, rater)])),
@@ -143,15 +143,17 @@ impl Count<'_> {
         raters
     }
 
-    fn is_judge(&self, file: &LabelFile, rater: &str) -> bool {
+    fn seat(&self, file: &LabelFile, rater: &str) -> Seat {
         let is_called = |name: &str| name.eq_ignore_ascii_case(rater);
-        match self.judges {
+        let is_judge = match self.judges {
+            _ if file.is_ruling => return Seat::Arbiter,
             _ if self.is_strict => false,
             [] => file.naming == Naming::Labeller || JUDGE_NAMES.into_iter().any(is_called),
             names => {
                 names.iter().any(|name| is_called(name) || is_named(&file.path, Path::new(name)))
             }
-        }
+        };
+        if is_judge { Seat::Judge } else { Seat::Person }
     }
 
     /// Leaves one label for each unit. A repeat counts once, and a contradiction not at all.

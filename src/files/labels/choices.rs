@@ -22,6 +22,8 @@ pub struct Choices {
     pub judges: Vec<String>,
     /// The taxonomies that the labels belong to. By default they are told from the labels.
     pub taxonomies: Vec<Arc<Taxonomy>>,
+    /// Whether a sample's folder brings the labeller's labels, beside the annotators'.
+    pub with_key: bool,
 }
 
 /// `[FILE:]VALUE,...`
@@ -61,9 +63,14 @@ impl Choices {
         Self { taxonomies, ..Self::default() }
     }
 
+    /// The choices that name columns.
+    pub(super) fn of_columns(&self) -> impl Iterator<Item = &Choice> {
+        [&self.key, &self.rater, &self.label].into_iter().flatten()
+    }
+
     /// Fails if a choice is for a file that is not among `paths`.
     pub(super) fn check(&self, paths: &[PathBuf]) -> Result<()> {
-        let choices = [&self.key, &self.rater, &self.label, &self.name].into_iter().flatten();
+        let choices = self.of_columns().chain(&self.name);
         for file in choices.filter_map(|choice| choice.file.as_ref()).chain(&self.from_zero) {
             let given = paths.iter().any(|path| is_named(path, file));
             ensure!(given, "an option names {}, which is not among the files", file.display());

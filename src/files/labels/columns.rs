@@ -9,7 +9,10 @@ use crate::label::{Scheme, Taxonomy};
 use crate::sheet::{Sheet, cells, same_name};
 use crate::text::clip;
 
-pub const LABEL: [&str; 2] = ["label", "labels"];
+/// The column for the labels of someone who settles disagreements.
+pub const RULING: &str = "ruling";
+
+pub const LABEL: [&str; 3] = [RULING, "label", "labels"];
 
 /// The column in which `trajlab label` names its labeller.
 pub const JUDGE: [&str; 2] = ["labeller", "labeler"];

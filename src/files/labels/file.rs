@@ -3,18 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use rayon::prelude::*;
 
-use super::choices::{Choice, Choices, chosen, is_named};
-use super::columns::{self, Candidates, JUDGE, RATER, find};
+use super::choices::{Choices, chosen, is_named};
+use super::columns::{self, Candidates, JUDGE, RATER, RULING, find};
 use super::exports;
 use super::keys::Keys;
 use super::marks::{Mark, Marks};
-use crate::label::Scheme;
 use crate::read::Ledger;
 use crate::sheet::Sheet;
-
-const MAX_FILES: usize = 10_000;
 
 pub struct LabelFile {
     pub sheet: Sheet,
@@ -32,6 +28,8 @@ pub struct LabelFile {
     pub(super) labels: Vec<usize>,
     /// Columns that were not read, although they hold a known taxonomy's labels.
     pub(super) passed_over: Vec<usize>,
+    /// Whether its labels are rulings on disagreements.
+    pub(super) is_ruling: bool,
 }
 
 /// Where a file's raters got their names.
@@ -45,81 +43,8 @@ pub(super) enum Naming {
     Labeller,
 }
 
-/// Reads the files on all cores. One that cannot be read is a failure in the ledger.
-///
-/// A path may be written `FILE:COLUMN`, to name its label column.
-pub fn read_all(
-    paths: &[PathBuf],
-    choices: &Choices,
-    ledger: &mut Ledger,
-) -> Result<Vec<LabelFile>> {
-    let mut files = Vec::new();
-    for path in paths {
-        let choice =
-            path.to_str().filter(|_| !path.exists()).and_then(|p| p.parse::<Choice>().ok());
-        let choice = choice.filter(|choice| choice.file.as_ref().is_some_and(|file| file.exists()));
-        files.push((choice.as_ref().and_then(|c| c.file.clone()).unwrap_or(path.clone()), choice));
-    }
-    ensure!(files.len() <= MAX_FILES, "more than {MAX_FILES} label files were given");
-    choices.check(&files.iter().map(|(path, _)| path.clone()).collect::<Vec<_>>())?;
-
-    let read = |(path, label): &(PathBuf, Option<Choice>)| {
-        let mut choices = choices.clone();
-        choices.label.splice(0..0, label.clone());
-        let mut ledger = Ledger::default();
-        (read_file(path, &choices, &mut ledger), ledger)
-    };
-    let mut all = Vec::new();
-    for (tables, found) in files.par_iter().map(read).collect::<Vec<_>>() {
-        all.extend(tables);
-        ledger.failures.extend(found.failures);
-        ledger.warnings.extend(found.warnings);
-    }
-    let named = [&choices.key, &choices.rater, &choices.label].into_iter().flatten();
-    for name in named.filter(|choice| choice.file.is_none()).flat_map(Choice::columns) {
-        let has = |file: &LabelFile| columns::named(&file.sheet, name).is_ok();
-        let found = all.iter().any(|file| has(file) || file.tool.is_some());
-        ensure!(found, "none of the files that were read has a column `{name}`");
-    }
-    Ok(all)
-}
-
-/// The file's table, or one for each of its worksheets that has labels.
-fn read_file(path: &Path, choices: &Choices, ledger: &mut Ledger) -> Vec<LabelFile> {
-    let named = [&choices.key, &choices.rater, &choices.label].into_iter().flatten();
-    let named = named.flat_map(Choice::columns);
-    let words: Vec<&str> = columns::words().map(|word| word as &str).chain(named).collect();
-    let sheets = Sheet::read_each(path, &words, &|_| true).unwrap_or_else(|error| {
-        ledger.fail(path.display(), error.chain().skip(1).last().unwrap_or(error.as_ref()));
-        Vec::new()
-    });
-    let by_tab = sheets.len() > 1;
-    let mut files = Vec::new();
-    for sheet in sheets {
-        let origin = sheet.origin();
-        let name = sheet.tab().filter(|_| by_tab).map_or_else(|| stem(path), str::to_owned);
-        match LabelFile::of(sheet, path, name, choices, ledger) {
-            Ok(file) if file.marks.is_empty() => ledger.warn(origin, "it has no labels yet"),
-            Ok(file) => files.push(file),
-            Err(error) => ledger.fail(origin, format!("{error:#}")),
-        }
-    }
-    files
-}
-
-/// `ann` for `ann.csv`, and for `ann.failure.xlsx`.
-fn stem(path: &Path) -> String {
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    match stem.rsplit_once('.') {
-        Some((name, end)) if Scheme::ALL.iter().any(|s| s.taxonomy().name == end) => {
-            name.to_owned()
-        }
-        _ => stem.into_owned(),
-    }
-}
-
 impl LabelFile {
-    fn of(
+    pub(super) fn of(
         sheet: Sheet,
         path: &Path,
         own_name: String,
@@ -169,6 +94,8 @@ impl LabelFile {
             marks.add_columns(rater, &labels)?;
         }
 
+        let is_ruling = sheet.column(&[RULING]).is_some_and(|own| labels == [own]);
+        passed_over.retain(|_| !is_ruling);
         let Marks { raters, texts, marks, faults, .. } = marks;
         faults.tell(&mut ledger.failures);
         let shift = u32::from(choices.from_zero.iter().any(|name| is_named(path, name)));
@@ -185,6 +112,7 @@ impl LabelFile {
             tool,
             labels,
             passed_over,
+            is_ruling,
         })
     }
 

@@ -6,20 +6,27 @@
 mod ballots;
 mod choices;
 mod columns;
+mod disputes;
 mod exports;
 mod faults;
 mod file;
+mod folders;
 mod join;
 mod keys;
 mod marks;
+mod reading;
 mod runs;
 mod spots;
 mod units;
+mod validate;
 mod vocabulary;
 
 pub use choices::{Choice, Choices};
+pub use disputes::Dispute;
 pub use faults::listed;
-pub use file::{LabelFile, read_all};
+pub use file::LabelFile;
 pub use join::Joined;
 pub use keys::Role;
+pub use reading::read_all;
 pub use units::UnitKey;
+pub use validate::{Validation, slug, validate};
