@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::repeatability::Signature;
 use super::stalls::Stalls;
-use crate::effect::{ActionEffects, Change, Channel, FileRole, Trace};
+use crate::effect::{Change, Channel, Edit, FileRole, Trace};
+use crate::label::{Scheme, domain};
 use crate::run::{Action, ContextEvent, Run};
 
 /// What is measured while a run's text is at hand. What follows from labels is not kept here,
@@ -48,7 +49,13 @@ impl Measures {
         let strays = |actions: &[Action]| {
             offered.map(|tools| actions.iter().filter(|a| !tools.contains(&a.tool)).count() as u32)
         };
-        let edits = effects().flat_map(|effect| &effect.edits);
+        // A terminal task has no repository, so whatever the agent writes is its source.
+        let any_file = domain::of_run(run) == Scheme::Terminal;
+        let edits = || {
+            effects().map(|action| {
+                action.edits.iter().filter(move |edit| any_file || edit.role == FileRole::Source)
+            })
+        };
         Self {
             turns: run.turns.len() as u32,
             tool_calls: run.actions().count() as u32,
@@ -61,11 +68,8 @@ impl Measures {
             workspace_calls: calls(Channel::Shell) + calls(Channel::Tool),
             out_of_interface: offered.and(run.turns.iter().map(|t| strays(&t.actions)).sum()),
             ended_out_of_interface: run.turns.last().and_then(|t| Some(strays(&t.actions)? > 0)),
-            re_patches: re_patches(effects()),
-            largest_edit: edits
-                .filter(|edit| edit.role == FileRole::Source)
-                .filter_map(|edit| lines_changed(&edit.change))
-                .max(),
+            re_patches: re_patches(edits()),
+            largest_edit: edits().flatten().filter_map(|edit| lines_changed(&edit.change)).max(),
             stalls: Stalls::of(run, trace),
             signature: Signature::of(run, trace),
         }
@@ -83,12 +87,11 @@ fn tokens_per_call(run: &Run) -> Option<f64> {
 }
 
 /// One action that changes a file in several places edits it once.
-fn re_patches<'a>(actions: impl Iterator<Item = &'a ActionEffects>) -> u32 {
+fn re_patches<'a>(actions: impl Iterator<Item = impl Iterator<Item = &'a Edit>>) -> u32 {
     let mut edited = FxHashSet::default();
     let mut again = 0;
-    for action in actions {
-        let source = action.edits.iter().filter(|edit| edit.role == FileRole::Source);
-        let files: FxHashSet<&str> = source.map(|edit| edit.path.as_str()).collect();
+    for edits in actions {
+        let files: FxHashSet<&str> = edits.map(|edit| edit.path.as_str()).collect();
         again += files.into_iter().filter(|&file| !edited.insert(file)).count() as u32;
     }
     again
@@ -115,7 +118,7 @@ fn lines_changed(change: &Change) -> Option<u32> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::effect::{Edit, TurnEffects};
+    use crate::effect::{ActionEffects, TurnEffects};
     use crate::run::{Arguments, Turn, Usage};
 
     fn run_of(actions: impl IntoIterator<Item = Action>) -> Run {
@@ -128,10 +131,16 @@ mod tests {
     }
 
     fn of_effects(actions: impl IntoIterator<Item = ActionEffects>) -> Measures {
+        on_task("toy__app-1", actions)
+    }
+
+    fn on_task(task: &str, actions: impl IntoIterator<Item = ActionEffects>) -> Measures {
+        let mut run = Run::default();
+        run.info.task = task.into();
         let mut trace = Trace::default();
         trace.turns.push(TurnEffects::default());
         trace.turns[0].actions.extend(actions);
-        Measures::of(&Run::default(), &trace)
+        Measures::of(&run, &trace)
     }
 
     fn editing(edits: &[(&str, FileRole, Change)]) -> ActionEffects {
@@ -196,6 +205,8 @@ mod tests {
             editing(&[source("a.py"), source("b.py"), source("b.py")]),
         ]);
         assert_eq!((measures.re_patches, measures.largest_edit), (2, None));
+        let terminal = on_task("sort-the-logs", [editing(&[scratch()]), editing(&[scratch()])]);
+        assert_eq!((terminal.re_patches, terminal.largest_edit), (1, Some(2)));
     }
 
     #[test]

@@ -50,7 +50,7 @@ fn kinds() -> impl TypedValueParser<Value = &'static Kind> {
 pub fn run(args: Args) -> Result<Status> {
     let Some(kind) = args.kind else {
         let mut out = std::io::stdout().lock();
-        KINDS.iter().try_for_each(|kind| writeln!(out, "{:16}{}", kind.name, kind.title))?;
+        KINDS.iter().try_for_each(|kind| writeln!(out, "{:23}{}", kind.name, kind.title))?;
         return Ok(Status::Done);
     };
     ensure!(!args.input.paths.is_empty(), "give a PATH: trajlab table {} PATH...", kind.name);

@@ -22,6 +22,7 @@ use rustc_hash::FxHashSet;
 pub use texts::Texts;
 
 use crate::analysis::Dataset;
+use crate::analysis::results::read_outcome_tables;
 use crate::effect::ToolMap;
 use crate::files::extract::{self, Shard};
 use crate::label::{Taxonomy, UnitKind};
@@ -60,13 +61,21 @@ struct Found {
 }
 
 /// Reads every run under the request's paths, and labels it with the built-in labeller.
-pub fn load(request: Request) -> Result<Loaded> {
+pub fn load(mut request: Request) -> Result<Loaded> {
     let tasks = Tasks::read(&request.tasks)?;
     let piped = piped::Piped::spool(&request.paths)?;
     let is_stored = request.paths.iter().any(|path| extract::is_at(path));
-    let found = if is_stored { from_extracts(&request)? } else { logs::read(&request, &piped)? };
-    let Found { mut dataset, predictions, mut misfits } = found;
-    arrange::by_study(&request.study, &request.paths, &mut dataset, &mut misfits)?;
+    let found = if is_stored { from_extracts(&request) } else { logs::read(&request, &piped) };
+    let has_logs = found.as_ref().is_ok_and(|found| found.dataset.records().next().is_some());
+    let table =
+        if has_logs { None } else { read_outcome_tables(&piped.paths, &mut request.study)? };
+    let (mut dataset, predictions, misfits) = if let Some(dataset) = table {
+        (dataset, Vec::new(), FxHashSet::default())
+    } else {
+        let Found { mut dataset, predictions, mut misfits } = found?;
+        arrange::by_study(&request.study, &request.paths, &mut dataset, &mut misfits)?;
+        (dataset, predictions, misfits)
+    };
     supply::outcomes(&request.outcomes, &request.paths, &mut dataset)?;
     let patches = supply::Patches::new(&request.patches, predictions, &mut dataset)?;
     let whole = request.shard.map(|shard| shard.cut(&mut dataset));

@@ -33,8 +33,10 @@ impl<'a> Attempt<'a> {
         Some(passed / (passed + f64::from(tests.fail_to_pass_failed)).max(1.0))
     }
 
-    pub fn overflow(&self) -> bool {
-        self.info.outcome.stop == StopReason::ContextOverflow
+    /// `None` where the log does not say how the run ended.
+    pub fn overflow(&self) -> Option<bool> {
+        let stop = self.info.outcome.stop;
+        (stop != StopReason::Unknown).then_some(stop == StopReason::ContextOverflow)
     }
 
     /// Its turns or actions, whichever its taxonomy labels.

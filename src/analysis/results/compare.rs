@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::contrast::Pair;
 use super::{Attempt, Results, Summary};
 use crate::analysis::profile::Bands;
+use crate::label::UnitKind;
 use crate::stats::inference::{ALPHA, Paired, benjamini_hochberg, mean};
 
 /// One configuration against its baseline.
@@ -181,7 +182,7 @@ impl<'r> Comparison<'r> {
 
     /// The change in length, in the units that the phases count.
     pub fn length(&self) -> Option<Tested> {
-        let by_action = self.config.taxonomy().unit == crate::label::UnitKind::Action;
+        let by_action = self.config.taxonomy().unit == UnitKind::Action;
         self.difference(if by_action { &Measure::ToolCalls } else { &Measure::Turns })
     }
 

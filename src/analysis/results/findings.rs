@@ -90,12 +90,14 @@ fn story(each: &Comparison) -> Option<String> {
         return how.map(|how| format!("Against {baseline}, {name} {how}."));
     };
     let (paired, percent) = (success.paired, Scale::PERCENT);
+    let [low, high] = [paired.difference.low, paired.difference.high].map(|x| percent.signed(x));
+    let interval = (paired.pairs > 1).then(|| format!("95% interval {low} to {high} points; "));
     let figures = format!(
-        "{}% against {}% on {}; {} points; q = {}",
+        "{}% against {}% of {}; {}q = {}",
         percent.size(paired.means.0),
         percent.size(paired.means.1),
         count(paired.pairs, "task"),
-        percent.difference(paired.difference),
+        interval.unwrap_or_default(),
         Cell::from(success.q).shown(Style::PValue),
     );
     Some(if success.is_significant() {
@@ -139,9 +141,13 @@ fn behaviour(each: &Comparison) -> Vec<String> {
 fn main_phase(each: &Comparison, length: Tested) -> Option<String> {
     let share = |phase: &Tested| phase.paired.difference.value / length.paired.difference.value;
     let (name, phase) = each.phases().max_by(|a, b| share(&a.1).total_cmp(&share(&b.1)))?;
-    let part = if share(&phase) > 0.5 { "mostly" } else { "the largest part" };
+    let part = match share(&phase) {
+        1.0.. => "driven by",
+        share if share > 0.5 => "mostly in",
+        _ => "the largest part in",
+    };
     let units = Scale::TENTHS.signed(phase.paired.difference.value);
-    phase.is_significant().then(|| format!(" ({part} in {name}, {units})"))
+    phase.is_significant().then(|| format!(" ({part} {name}, {units})"))
 }
 
 fn word(tested: Tested, higher: &'static str, lower: &'static str) -> &'static str {

@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 use rustc_hash::FxHashMap;
 
-use crate::analysis::Config;
+use crate::analysis::{Config, Dataset};
 use crate::label::Scheme;
+use crate::read::Ledger;
 use crate::run::{RunInfo, StopReason, Verdict};
 use crate::sheet::{Row, Sheet, cells, same_name, unguard_formula};
 use crate::study::{BENCHMARK, MODEL, Study};
@@ -46,16 +47,19 @@ type Factors = Vec<(String, String)>;
 
 /// The configurations in these files, with their factors added to the study's. `None` unless each
 /// is a table with some of the columns that one of outcomes needs.
-pub fn read_outcome_tables(paths: &[PathBuf], study: &mut Study) -> Result<Option<Vec<Config>>> {
+pub fn read_outcome_tables(paths: &[PathBuf], study: &mut Study) -> Result<Option<Dataset>> {
     let words = [CONFIG, TASK, RESOLVED, F2PF, COST].concat();
     let named = study.declared.clone();
     let mut groups: Vec<(String, Factors, Vec<RunInfo>)> = Vec::new();
     let mut places = FxHashMap::default();
     for path in paths {
-        let is_sheet = |ending| ["csv", "tsv", "xlsx", "ods"].iter().any(|e| ending == *e);
-        let is_sheet = path.extension().is_some_and(|e| is_sheet(e.to_ascii_lowercase()));
+        let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+        // These cannot be logs, so what is wrong with them as a table is the news.
+        let is_sheet = ["csv", "tsv", "xlsx", "ods"].iter().any(|known| ending == *known);
         let sheet = match Sheet::read(path, &words) {
-            Ok(sheet) if is_sheet || sheet.column(CONFIG).is_some() => sheet,
+            Ok(sheet) if is_sheet || sheet.column(CONFIG).and(sheet.column(RESOLVED)).is_some() => {
+                sheet
+            }
             Err(error) if is_sheet => return Err(error),
             _ => return Ok(None),
         };
@@ -75,7 +79,12 @@ pub fn read_outcome_tables(paths: &[PathBuf], study: &mut Study) -> Result<Optio
         }
     }
     ensure!(!groups.is_empty(), "the table of outcomes has no rows");
-    Ok(Some(configurations(groups, study)))
+    Ok(Some(Dataset {
+        configs: configurations(groups, study),
+        stage_taxonomy: Scheme::Failure.taxonomy(),
+        ledger: Ledger::default(),
+        provenance: Vec::new(),
+    }))
 }
 
 fn configurations(groups: Vec<(String, Factors, Vec<RunInfo>)>, study: &mut Study) -> Vec<Config> {
@@ -102,8 +111,7 @@ fn configurations(groups: Vec<(String, Factors, Vec<RunInfo>)>, study: &mut Stud
         for attempts in runs.chunk_by_mut(|a, b| a.task == b.task) {
             attempts.iter_mut().zip(1..).for_each(|(run, attempt)| run.attempt = attempt);
         }
-        let taxonomy = Scheme::Swe.taxonomy();
-        Config { name, factors, taxonomy, runs: Vec::new(), subagents: Vec::new(), unlogged: runs }
+        Config { unlogged: runs, ..Config::new(name, factors, Scheme::Swe.taxonomy()) }
     };
     groups.into_iter().map(configuration).collect()
 }

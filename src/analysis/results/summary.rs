@@ -99,10 +99,11 @@ impl<'a> Summary<'a> {
         self.median(Attempt::length)
     }
 
-    /// `None` where no run says how it ended.
+    /// `None` where no run says how it ended. Otherwise all runs count: some harnesses record only
+    /// the endings that go wrong, and a share of those alone would overstate it.
     pub fn overflow(&self) -> Option<Rate> {
-        self.measured().find(|run| run.info.outcome.stop != StopReason::Unknown)?;
-        self.share(|run| Some(run.overflow()))
+        self.measured().find_map(Attempt::overflow)?;
+        self.share(|run| Some(run.overflow() == Some(true)))
     }
 
     pub fn peak_tokens(&self) -> Option<Stat> {

@@ -7,7 +7,7 @@ use super::{Made, Metric, PerConfig, Unsupported};
 use crate::analysis::profile::Bands;
 use crate::analysis::results::{Results, Summary, design};
 use crate::analysis::stalls::STUCK_AT;
-use crate::study::{CONFIG, is_budget};
+use crate::study::{BENCHMARK, CONFIG, MODEL, is_budget};
 use crate::table::Style;
 
 const TENTHS: Style = Style::Decimals(1);
@@ -177,10 +177,8 @@ pub fn recalls(results: &Results) -> Made {
     let (budgets, settings): (Vec<String>, Vec<String>) =
         factors.into_iter().partition(|f| is_budget(f));
     // A setting that recalls for any model or budget keeps its zeros for the others.
-    let settings: Vec<String> = settings
-        .into_iter()
-        .filter(|f| f != crate::study::MODEL && f != crate::study::BENCHMARK)
-        .collect();
+    let settings: Vec<String> =
+        settings.into_iter().filter(|f| f != MODEL && f != BENCHMARK).collect();
     let recalling = shown.iter().filter(|s| recalls(s).is_some_and(|mean| mean.value > 0.0));
     let recalling: Vec<_> = recalling.map(|summary| design::key(summary, &settings)).collect();
     let note = "Mean calls per run. Settings that never recall are left out.";

@@ -1,7 +1,8 @@
 //! Tables of the paired tests of success.
 
+use super::notes::exclusion_note;
 use super::numbers::{Scale, starred};
-use super::pivot::{exclusion_note, stub, titled};
+use super::pivot::{stub, titled};
 use super::{Made, Unsupported};
 use crate::analysis::results::{Comparison, Results, Summary, Tested, design};
 use crate::row;

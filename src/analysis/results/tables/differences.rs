@@ -4,9 +4,10 @@ use super::comparisons::{
     STAR_NOTE, add_column, data_row, data_table, difference_cell, families, family_table,
     test_cells,
 };
+use super::notes::labelled_by;
 use super::numbers::{Scale, key_of, starred};
-use super::pivot::labelled_by;
 use super::{Made, Unsupported};
+use crate::analysis::profile::Bands;
 use crate::analysis::results::{Comparison, Measure, Results, Tested};
 use crate::row;
 use crate::table::{Column, Style, Table, TableSet};
@@ -112,7 +113,7 @@ pub fn length(results: &Results) -> Made {
         let taxonomy = family[0].config.taxonomy();
         let all = column(&format!("All {}s", taxonomy.unit.noun()));
         add_column(table, family, all, |each| each.length().map(cell));
-        for band in crate::analysis::profile::Bands::of(taxonomy).all() {
+        for band in Bands::of(taxonomy).all() {
             let phase = Measure::Phase(band.name.clone());
             add_column(table, family, column(&band.name), |each| each.difference(&phase).map(cell));
         }

@@ -3,7 +3,9 @@
 mod behaviour;
 mod comparisons;
 mod differences;
+mod marks;
 mod metric;
+mod notes;
 mod numbers;
 mod outcomes;
 mod pivot;
@@ -12,8 +14,9 @@ mod stages;
 pub use comparisons::{comparisons, families, flips, row_names};
 pub use differences::{differences, length};
 pub use metric::Metric;
+pub use notes::{exclusion_note, labelled_by};
 pub use numbers::{Scale, key_of};
-pub use pivot::{PerConfig, exclusion_note, labelled_by};
+pub use pivot::PerConfig;
 
 use super::Results;
 use crate::analysis::{repeatability, stalls};

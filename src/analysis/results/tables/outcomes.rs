@@ -3,7 +3,7 @@
 use super::numbers::Scale;
 use super::pivot::{capitalized, stub, titled};
 use super::{Made, Metric, PerConfig, Unsupported};
-use crate::analysis::results::{Comparison, Results, Stat, Summary, design};
+use crate::analysis::results::{Attempt, Comparison, Results, Stat, Summary, design};
 use crate::row;
 use crate::run::StopReason;
 use crate::stats::inference::{self, mean};
@@ -118,9 +118,7 @@ pub fn stop_reasons(results: &Results) -> Made {
         if reason == StopReason::Infrastructure { metric } else { metric.unless_zero() }
     };
     let no_log = |summary: &Summary| {
-        let is_other = |run: &&crate::analysis::results::Attempt| {
-            run.info.outcome.stop != StopReason::Infrastructure
-        };
+        let is_other = |run: &&Attempt| run.info.outcome.stop != StopReason::Infrastructure;
         summary.attempts.iter().filter(is_other).count()
             - summary.measured().filter(is_other).count()
     };

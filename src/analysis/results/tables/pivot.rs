@@ -5,14 +5,14 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 
 use super::Metric;
+use super::marks::Marks;
 use super::metric::Value;
+use super::notes::{exclusion_note, labelled_by, rests_on};
 use super::numbers::{Scale, heading};
-use crate::analysis::results::contrast::ALL_PAIRS;
 use crate::analysis::results::{Grid, Results, Summary, design};
 use crate::row;
 use crate::study::{BENCHMARK, Factors, MODEL};
-use crate::table::{BOLD_NOTE, Cell, Column, Row, Style, Table, TableSet};
-use crate::text::{count, thousands};
+use crate::table::{Cell, Column, Row, Style, Table, TableSet};
 
 /// A grid that would have more columns of figures than this is set as a list.
 const MAX_FIGURES_ACROSS: usize = 16;
@@ -139,9 +139,12 @@ impl PerConfig<'_> {
         if self.side_by_side {
             order.sort_unstable();
         }
+        let shows_models =
+            grid.rows.factors.iter().chain(&grid.columns.factors).any(|f| f == MODEL);
         let marks = shown.iter().find(|&&at| self.metrics[at].marked);
-        let marks =
-            marks.map(|&at| Marks::new(results, &part.configs, |s| Some(values.get(s, at)?.value)));
+        let marks = marks.map(|&at| {
+            Marks::new(results, &part.configs, shows_models, |s| Some(values.get(s, at)?.value))
+        });
         for (at, level) in order {
             let metric = &self.metrics[at];
             let scale = Scale::of(metric.style, found(at).map(|found| found.value));
@@ -192,54 +195,6 @@ fn figure(
     Cell::Marked { text, star, bold }
 }
 
-/// The configurations whose success rate takes a star or bold type.
-struct Marks<'r> {
-    starred: BTreeSet<&'r str>,
-    families: Vec<&'r str>,
-    best: BTreeSet<&'r str>,
-    per_model: bool,
-}
-
-impl<'r> Marks<'r> {
-    fn new(
-        results: &'r Results,
-        configs: &[&'r Summary],
-        rate: impl Fn(&Summary) -> Option<f64>,
-    ) -> Self {
-        let (mut starred, mut families) = (BTreeSet::new(), Vec::new());
-        // Among all pairs, a star would not say from which other a configuration differs.
-        for each in results.comparisons().iter().filter(|each| each.family != ALL_PAIRS) {
-            if configs.iter().any(|summary| summary.name() == each.config.name()) {
-                starred.extend(
-                    each.success().filter(|t| t.is_significant()).map(|_| each.config.name()),
-                );
-                families.extend(Some(each.family).filter(|family| !families.contains(family)));
-            }
-        }
-        let models = design::levels(configs, results.study, MODEL).len();
-        let per_model = 1 < models && models < configs.len();
-        let is_best = |own: &&&Summary| {
-            let rivals =
-                configs.iter().filter(|other| !per_model || other.level(MODEL) == own.level(MODEL));
-            let rates: Vec<f64> = rivals.filter_map(|other| rate(other)).collect();
-            rate(own)
-                .is_some_and(|own| rates.len() > 1 && rates.iter().all(|rate| *rate <= own + 1e-12))
-        };
-        let best = configs.iter().filter(is_best).map(|summary| summary.name()).collect();
-        Self { starred, families, best, per_model }
-    }
-
-    fn notes(&self) -> impl Iterator<Item = String> {
-        let families = self.families.join("; ");
-        let star = format!("* Differs from its baseline in a paired test, q < 0.05 ({families}).");
-        let whose = if self.per_model { "each model's" } else { "the" };
-        let bold = format!("{BOLD_NOTE} {whose} highest rate.");
-        [(star, families.is_empty()), (bold, self.best.is_empty())]
-            .into_iter()
-            .filter_map(|(note, idle)| (!idle).then_some(note))
-    }
-}
-
 /// A table of only the columns that name its rows. The outermost level is given once for each
 /// block, where blocks have several rows.
 pub(super) fn stub(factors: &[String], levels: &[Vec<String>]) -> Table {
@@ -266,39 +221,4 @@ pub(super) fn capitalized(name: &str) -> String {
 
 pub(super) fn titled(title: &str, about: &str) -> String {
     if about.is_empty() { title.to_owned() } else { format!("{title}: {about}") }
-}
-
-/// How many runs there are, and which figures rest on fewer.
-fn rests_on<'t>(configs: &[&Summary], bases: impl Iterator<Item = (&'t str, usize)>) -> String {
-    let all: usize = configs.iter().map(|summary| summary.attempts.len()).sum();
-    let mut fewer: Vec<(usize, Vec<&str>)> = Vec::new();
-    let bases: Vec<_> = bases.collect();
-    for &(title, runs) in bases.iter().filter(|(_, runs)| *runs != all) {
-        match fewer.iter_mut().find(|(other, _)| *other == runs) {
-            Some((_, titles)) => titles.push(title),
-            None => fewer.push((runs, vec![title])),
-        }
-    }
-    let mut note = format!("{} of {}", count(all, "run"), count(configs.len(), "configuration"));
-    for (runs, titles) in fewer {
-        let which =
-            if titles.len() == bases.len() { "the figures".into() } else { titles.join(", ") };
-        note += &format!("; {} for {which}", thousands(runs as u64));
-    }
-    note + "."
-}
-
-pub fn labelled_by(configs: &[&Summary]) -> Option<String> {
-    let names: BTreeSet<&str> = configs.iter().flat_map(|summary| summary.labellers()).collect();
-    let taxonomy = &configs.first()?.taxonomy().name;
-    (!names.is_empty())
-        .then(|| format!("Labels: {taxonomy}, by {}.", Vec::from_iter(names).join(", ")))
-}
-
-pub fn exclusion_note(results: &Results, configs: &[&Summary]) -> Option<String> {
-    let failures: usize = configs.iter().map(|summary| summary.infrastructure).sum();
-    let excluded = results.selection.exclude_infrastructure;
-    let fate = if excluded { "Left out" } else { "Counted" };
-    (failures > 0 || excluded)
-        .then(|| format!("{fate}: {}.", count(failures, "infrastructure failure")))
 }
