@@ -5,12 +5,22 @@ use std::borrow::Cow;
 use anyhow::{Result, anyhow};
 use jiter::{JsonError, JsonErrorType, JsonValue};
 
+use super::bulk;
+
 /// A parsed value, whose strings borrow from the bytes where they can.
 pub struct Document<'a>(JsonValue<'a>);
 
 impl<'a> Document<'a> {
     /// Takes Python's `NaN`, lone surrogate escapes and invalid UTF-8. Nesting past 200 is refused.
     pub fn parse(bytes: &'a [u8]) -> Result<Self> {
+        match bulk::without_token_ids(bytes) {
+            Some(slim) => Ok(Self(Document::parse_whole(&slim)?.0.into_static())),
+            None => Self::parse_whole(bytes),
+        }
+    }
+
+    fn parse_whole(bytes: &'a [u8]) -> Result<Self> {
+        bulk::check(bytes)?;
         let parsed = JsonValue::parse(bytes, true).or_else(|error| {
             if is_cut_off(&error) || error.error_type == JsonErrorType::RecursionLimitExceeded {
                 return Err(explain(&error, bytes));

@@ -7,7 +7,7 @@ use super::formats::{EventFormat, Sink};
 use super::json::Document;
 use super::open::{Stream, UNMEASURED};
 use super::rows::Rows;
-use super::side;
+use super::{bulk, side};
 use crate::text::count;
 
 pub const UNFINISHED: &str = "its last line is not complete, as in a log that is still being written; \
@@ -48,6 +48,7 @@ pub fn read(file: Rows, bytes: &mut Vec<u8>, stream: &mut Stream) -> Result<Opti
             }
             Ok((false, Some(format))) => {
                 stream.read_rest(bytes)?;
+                bulk::check(bytes)?;
                 return Ok(Some(read_events(file, format, bytes)));
             }
             _ => {}

@@ -2,6 +2,7 @@
 
 mod again;
 mod archive;
+mod bulk;
 mod file;
 mod formats;
 mod harbor;

@@ -172,7 +172,10 @@ pub fn append(text: &mut String, more: &str) {
 /// Adds what the model wrote, with any reasoning in it set apart.
 pub fn say(turn: &mut Turn, text: &str) {
     // Models that open their reasoning in the chat template log only its closing tag.
-    let (reasoning, thought) = text.split_once("</think>").unwrap_or(("", text));
+    const CLOSING: &str = "</think>";
+    let closing = memchr::memmem::find(text.as_bytes(), CLOSING.as_bytes());
+    let (reasoning, thought) =
+        closing.map_or(("", text), |at| (&text[..at], &text[at + CLOSING.len()..]));
     append(&mut turn.thought, thought.trim());
     if turn.reasoning.is_empty() {
         turn.reasoning = reasoning.trim().trim_start_matches("<think>").trim_start().into();
