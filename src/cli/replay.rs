@@ -1,12 +1,16 @@
 //! `trajlab replay`
 
+use std::path::PathBuf;
+
 use anyhow::{Result, ensure};
 
 use super::input::{InputArgs, Wanted};
 use super::output::OutputArgs;
+use super::plot::{LookArgs, Target};
 use super::{Status, say};
 use crate::analysis::replay::{History, Policy, Replay, Rules, Window, tables};
 use crate::pipeline::Loaded;
+use crate::render::figure::{self, Image};
 
 /// Play recorded runs through context policies and windows, with no model call
 ///
@@ -38,6 +42,17 @@ pub struct Args {
     #[command(flatten)]
     output: OutputArgs,
 
+    /// Also draw the figures into this folder, each with its numbers as CSV
+    #[arg(long, value_name = "DIR", help_heading = "Output")]
+    figures: Option<PathBuf>,
+
+    /// The figures' format [default: svg]
+    #[arg(long, requires = "figures", help_heading = "Output")]
+    image: Option<Image>,
+
+    #[command(flatten)]
+    look: LookArgs,
+
     #[command(flatten)]
     rules: Rules,
 }
@@ -51,7 +66,7 @@ const AFTER_HELP: &str = "Columns:
   cached_tokens, summarizer_tokens, output_tokens, cost, cost_uncached, sizes, compacted.
 
 Examples:
-  trajlab replay jobs/ --policy T0,T4 --window 32k,64k
+  trajlab replay jobs/ --policy T0,T4 --window 32k,64k --figures replay/
   trajlab replay jobs/ --policy T0 --window unlimited --per-run -o runs.csv";
 
 pub fn run(mut args: Args) -> Result<Status> {
@@ -71,11 +86,17 @@ pub fn run(mut args: Args) -> Result<Status> {
     if !for_people {
         say(replay.notes().join("\n"));
     }
+    let totals = replay.totals();
+    // The figures come first, since a reader of the table may close the pipe.
+    if let Some(folder) = &args.figures {
+        for (name, figures) in figure::replay::figures(&replay, &totals, args.look.look()) {
+            Target::new(&folder.join(""), name, args.image)?.save(figures)?;
+        }
+    }
     if args.per_run {
         let (layout, rows) = tables::by_run(&replay, for_people);
         args.output.rows(&layout, rows)?;
     } else {
-        let totals = replay.totals();
         let (layout, rows) = tables::by_config(&replay, &totals, for_people);
         args.output.rows(&layout, rows)?;
     }

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use anyhow::{Result, bail, ensure};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::analysis::repeatability::Signature;
 use crate::analysis::{Config, Dataset};
 use crate::read::supplied::{self, Supplied};
 use crate::read::{self, names};
@@ -161,12 +162,10 @@ impl Patches {
             for (row, (config, run)) in
                 rows.into_iter().zip(places).filter_map(|(row, place)| Some((row, place?)))
             {
-                by_run.extend(
-                    dataset.configs[config]
-                        .runs
-                        .get(run)
-                        .map(|record| (record.info.id.clone(), row.value)),
-                );
+                if let Some(record) = dataset.configs[config].runs.get_mut(run) {
+                    record.measures.signature.output = Some(Signature::of_patch(&row.value));
+                    by_run.insert(record.info.id.clone(), row.value);
+                }
             }
         }
         let mut patches =

@@ -5,6 +5,7 @@
 
 mod context;
 mod counts;
+mod curves;
 mod half_life;
 mod history;
 mod implied_price;

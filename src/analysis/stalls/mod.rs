@@ -92,6 +92,10 @@ impl Stalls {
         stalls
     }
 
+    pub fn any(&self) -> bool {
+        self.inside.turns > 0
+    }
+
     pub fn actions(&self, kind: Kind) -> &[u32] {
         match kind {
             Kind::Stuck => &self.stuck,

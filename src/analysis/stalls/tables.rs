@@ -48,7 +48,7 @@ pub fn by_config(results: &Results) -> Made {
 }
 
 fn stall_metrics(prices: &Prices) -> Vec<Metric<'_>> {
-    let mut metrics = vec![share("stalled", "Any stall", |stalls| stalls.inside.turns > 0)];
+    let mut metrics = vec![share("stalled", "Any stall", Stalls::any)];
     for (kind, title) in Kind::ALL.into_iter().zip(["Stuck", "Same error", "Reread"]) {
         metrics.push(share(kind.key(), title, move |stalls| !stalls.actions(kind).is_empty()));
     }
@@ -119,7 +119,7 @@ pub fn by_run(results: &Results) -> Made {
         Column::new("saved_cost", Style::Dollars),
     ];
     let mut data = Table::new("Runs with a stall", columns.chain(calls).chain(spent));
-    for (config, run) in runs(results).filter(|(_, run)| run.measures.stalls.inside.turns > 0) {
+    for (config, run) in runs(results).filter(|(_, run)| run.measures.stalls.any()) {
         let (info, turns, stalls) = (&run.info, run.measures.turns, &run.measures.stalls);
         let spent = |part: &Portion| {
             row![part.turns, part.tokens(info), part.cost(info, &results.study.prices)]

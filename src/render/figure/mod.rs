@@ -6,6 +6,7 @@ mod export;
 mod files;
 pub mod kinds;
 mod matrix;
+pub mod replay;
 
 pub use export::Image;
 pub use files::{File, masked, stems, table_file};

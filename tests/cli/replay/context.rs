@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::{assert_near, cells, trial, turns};
-use crate::support::{Sandbox, shell_log};
+use crate::support::{Sandbox, repository, shell_log};
 
 const ASSUMPTION: &str = "assumes that the agent would have acted the same";
 
@@ -91,5 +91,17 @@ fn settings_that_make_no_sense_are_refused() {
         ("--reserve", "32k", "leaves nothing"),
     ] {
         sandbox.run(&["replay", "job", option, value]).exits(2).says(message);
+    }
+}
+
+#[test]
+fn each_figure_is_written_with_its_numbers_and_the_assumption() {
+    let sandbox = Sandbox::new();
+    let example = repository("data/example/terminal");
+    sandbox.run(&["replay", &example, "--window", "1k,2k,unlimited", "--figures", "out"]).exits(0);
+    for name in ["context", "overflow", "survival", "growth"] {
+        let picture = sandbox.read(&format!("out/replay-{name}.svg"));
+        assert!(picture.contains("would have acted the same"), "{name}");
+        assert!(sandbox.read(&format!("out/replay-{name}.csv")).lines().count() > 2, "{name}");
     }
 }

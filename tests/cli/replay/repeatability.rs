@@ -55,3 +55,15 @@ fn one_attempt_a_task_has_no_table() {
     let done = study().run(&["table", "repeatability", "job/once__1"]);
     done.exits(2).says("no task has two attempts");
 }
+
+#[test]
+fn a_patch_that_is_given_apart_is_the_output() {
+    let sandbox = study();
+    let row = |attempt: u32, line: &str| {
+        let source = format!("job/steady__{attempt}/agent/trajectory.json");
+        json!({"source": source, "patch": format!("--- a/x\n+++ b/x\n@@ -1,0 +1 @@\n+{line}\n")})
+    };
+    sandbox.write("patches.jsonl", format!("{}\n{}\n", row(1, "one"), row(2, "two")));
+    let args = ["table", "repeatability-by-task", "job", "--patches", "patches.jsonl"];
+    assert_near(&sandbox.run(&args).exits(0).rows()[0], "output_consistency", 0.75);
+}

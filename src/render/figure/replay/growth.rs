@@ -1,0 +1,53 @@
+//! Input tokens against turns: quadratic with everything kept, and linear with a bounded prompt.
+
+use super::{basis, frame, named, style};
+use crate::analysis::replay::Replay;
+use crate::render::figure::Figure;
+use crate::render::figure::draw::{Axis, Grid, Key, Look, Plot};
+use crate::render::figure::kinds::data_table;
+use crate::row;
+
+pub fn figure(replay: &Replay, look: Look) -> Figure {
+    // Policies differ most in the smallest window.
+    let (window, policies) = (replay.windows[0], named(&replay.policies));
+    let mut data = data_table(&["config", "policy"], &["window", "turn", "input_tokens"]);
+    let (mut plots, mut panels) = (Vec::new(), Vec::new());
+    for config in &replay.configs {
+        let name = &config.config.name;
+        let mut curves = Vec::new();
+        for &policy in &replay.policies {
+            let curve = replay.growth(config, policy, window);
+            let row = |(turn, &sum): (u32, &f64)| {
+                row![name.clone(), policy.name(), window.tokens(), turn, sum]
+            };
+            data.rows.extend((1..).zip(&curve).map(row));
+            curves.extend(
+                policies.iter().any(|(drawn, _)| *drawn == policy).then_some((policy, curve)),
+            );
+        }
+        let x = Axis::count("Turn", curves[0].1.len() as f64);
+        let y =
+            Axis::linear("Input tokens so far", curves.iter().flat_map(|(_, c)| c.last().copied()));
+        plots.push(Plot::new(name, &x, &y));
+        panels.push(curves);
+    }
+
+    let key = |&(policy, name)| Key::line(name, style(policy).0, Some(style(policy).1));
+    let note = format!(
+        "Window: {window}, with no run ended at an overflow. Each turn adds its mean over the runs \
+         that reach it, as far as a tenth of them do."
+    );
+    let frame = frame(look, policies.iter().map(key).collect(), &basis(replay), &note);
+    let pages = Grid::new(plots).pages(&frame, |panel, at| {
+        // T0 is drawn last, and so shows where another policy has not yet left it.
+        for (policy, curve) in panels[at].iter().rev() {
+            let (stroke, marker) = style(*policy);
+            let points = || (0..).map(f64::from).zip([0.0].iter().chain(curve).copied());
+            panel.line(points(), stroke);
+            points().last().inspect(|&end| panel.marker(end, marker, stroke.colour));
+        }
+    });
+    let caption = "The input tokens that a run has used by each turn, the summarizer’s included. \
+                   They grow with the square of the turns while the whole history is kept.";
+    Figure { caption: caption.to_owned(), pages, data }
+}

@@ -1,0 +1,57 @@
+//! The figures of a replay.
+
+mod context;
+mod growth;
+mod overflow;
+mod survival;
+
+use super::Figure;
+use super::draw::{Frame, Key, Look, Marker, Stroke, palette};
+use crate::analysis::replay::{ASSUMPTION, Policy, Recordings, Replay, Totals};
+
+/// Each kind's name and its figures. Several of a kind are told apart by what they are about.
+pub fn figures(
+    replay: &Replay,
+    totals: &[Totals],
+    look: Look,
+) -> [(&'static str, Vec<(String, Figure)>); 4] {
+    let alone = |figure| vec![(String::new(), figure)];
+    [
+        ("replay-context", alone(context::figure(replay, totals, look))),
+        ("replay-overflow", alone(overflow::figure(replay, look))),
+        ("replay-survival", survival::figures(replay, look)),
+        ("replay-growth", alone(growth::figure(replay, look))),
+    ]
+}
+
+fn frame(look: Look, legend: Vec<Key>, basis: &str, note: &str) -> Frame {
+    Frame { look, legend, footer: format!("{ASSUMPTION} {basis} {note}") }
+}
+
+fn basis(replay: &Replay) -> String {
+    Recordings::basis(&replay.configs)
+}
+
+fn style(policy: Policy) -> (Stroke, Marker) {
+    let (colour, marker) = match policy {
+        Policy::T0 => (palette::INK, Marker::Dot),
+        Policy::T1 => (palette::SKY, Marker::Square),
+        Policy::T2 => (palette::BLUE, Marker::Ring),
+        Policy::T3 => (palette::ORANGE, Marker::Triangle),
+        Policy::T4 => (palette::VERMILION, Marker::Diamond),
+        Policy::HalfLife => (palette::PURPLE, Marker::Wedge),
+        Policy::State => (palette::GREEN, Marker::Square),
+    };
+    (Stroke::solid(colour, 0.9), marker)
+}
+
+/// T2 always draws the line of T1, so where both were played one line has both names.
+fn named(policies: &[Policy]) -> Vec<(Policy, &'static str)> {
+    let both = policies.contains(&Policy::T1) && policies.contains(&Policy::T2);
+    let name = |&policy: &Policy| match policy {
+        Policy::T1 if both => Some((policy, "T1 and T2")),
+        Policy::T2 if both => None,
+        _ => Some((policy, policy.name())),
+    };
+    policies.iter().filter_map(name).collect()
+}
