@@ -4,10 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
+use super::account::Told;
 use super::input::{InputArgs, Wanted};
 use super::plot::LookArgs;
 use super::select::SelectArgs;
 use super::{Status, say};
+use crate::files::labels::{Validation, validate};
 use crate::render::figure::Image;
 use crate::render::report::{self, Options};
 use crate::text::count;
@@ -25,6 +27,11 @@ pub struct Args {
 
     #[command(flatten)]
     select: SelectArgs,
+
+    /// People's labels of some of the runs, or a folder that `trajlab sample` wrote. Adds their
+    /// agreement with the labeller, and phase shares corrected for its errors
+    #[arg(long, value_name = "FILE", num_args = 1.., help_heading = "Labels")]
+    human: Vec<PathBuf>,
 
     /// The folder to write to
     #[arg(short, long, value_name = "DIR", default_value = "report", help_heading = "Output")]
@@ -44,6 +51,7 @@ const AFTER_HELP: &str = "Columns:
 
 Examples:
   trajlab report jobs/ -o report
+  trajlab report jobs/ --human sample/ -o report
   trajlab report runs/ --tasks test.parquet --factors '{model}/{budget}/{tier}' -o paper/results";
 
 pub fn run(args: Args) -> Result<Status> {
@@ -60,9 +68,15 @@ pub fn run(args: Args) -> Result<Status> {
     };
     let options = Options { input, look: args.look.look(), images };
 
-    let loaded = args.input.load(Wanted::ALL)?;
+    let mut loaded = args.input.load(Wanted::ALL)?;
+    let mut validation = Validation::default();
+    if !args.human.is_empty() {
+        let told = Told::so_far(&loaded.dataset.ledger);
+        validation = validate(&args.human, &mut loaded.dataset)?;
+        told.tell_the_rest(&loaded.dataset.ledger, args.input.verbose);
+    }
     let results = args.select.results(&loaded.dataset, &loaded.study)?;
-    let written = report::write(folder, &results, &options, Vec::new())?;
+    let written = report::write(folder, &results, &options, validation)?;
     say(format!(
         "Wrote {}, with {} and {}.",
         folder.join(report::PAGE).display(),

@@ -1,6 +1,7 @@
 //! The report: one page that holds everything, and each figure and table as files beside it.
 
 mod account;
+mod agreement;
 mod block;
 mod contents;
 mod folder;
@@ -10,11 +11,11 @@ use std::path::Path;
 
 use anyhow::Result;
 
-pub use block::{Block, Piece};
-
+use self::block::{Block, Piece};
 use super::figure::draw::Look;
 use super::figure::{File, Image};
 use crate::analysis::results::Results;
+use crate::files::labels::Validation;
 
 pub const PAGE: &str = "index.html";
 
@@ -26,9 +27,9 @@ pub struct Options {
     pub images: Vec<Image>,
 }
 
-pub struct Section {
-    pub title: String,
-    pub pieces: Vec<Piece>,
+struct Section {
+    title: String,
+    pieces: Vec<Piece>,
 }
 
 /// How much a report holds.
@@ -37,15 +38,16 @@ pub struct Written {
     pub tables: usize,
 }
 
-/// Writes the report into `folder`. `more` are sections to follow those that every report has.
+/// Writes the report into `folder`.
 pub fn write(
     folder: &Path,
     results: &Results,
     options: &Options,
-    more: Vec<Section>,
+    validation: Validation,
 ) -> Result<Written> {
     let (mut sections, left_out) = contents::sections(results, options)?;
-    sections.extend(more.into_iter().chain([left_out, account::section(results.dataset)?]));
+    let agreement = agreement::section(validation, options)?;
+    sections.extend([agreement, left_out, account::section(results.dataset)?]);
     sections.retain(|section| !section.pieces.is_empty());
     let html = page::html(results, &options.input, &sections)?;
 
