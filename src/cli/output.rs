@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 
 use crate::files::atomic;
 use crate::render::table::Format;
-use crate::table::{Layout, Row, Table};
+use crate::table::{Layout, Row};
 
 #[derive(clap::Args)]
 pub struct OutputArgs {
@@ -24,10 +24,6 @@ impl OutputArgs {
     pub fn format(&self) -> Format {
         let default = if self.is_terminal() { Format::Table } else { Format::Csv };
         self.format.or_else(|| Format::of_file(self.output.as_ref()?)).unwrap_or(default)
-    }
-
-    pub fn table(&self, table: &Table) -> Result<()> {
-        self.write(|out| self.format().write(table, out))
     }
 
     /// Writes a long table as its rows are made.
