@@ -16,20 +16,24 @@ const ISSUED_KEY: &str = "(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glp
     |xox[abeprs]-|xapp-|npm_|pypi-AgE|dckr_pat_|nvapi-|pplx-|tvly-|wandb_v1_|whsec_|AIza|ya29\\.)\
     [\\w-]{16,}|A[KS]IA[A-Z0-9]{16,}|(?:eyJ|SG\\.)[\\w-]{10,}\\.[\\w-]{10,}(?:\\.[\\w-]+)?\
     |hooks\\.slack\\.com/services/[\\w/]{20,}";
-const NAME_THEN_VALUE: &str = r#"(?i:key|token|secret|passw(?:or)?d|passphrase|_pass|_pwd|_auth|credential|signature|[?&]sig)(?:\\?["']\]?)?(?:[ \t]*[:=][ \t]*| +)(?:\\?["'])?"#;
+const NAME_THEN_VALUE: &str = r#"(?i:key|token|secret|passw(?:or)?d|passphrase|_pass|_pwd|auth|credential|signature|session(?:id)?|[?&]sig)(?:[sS]|_[A-Z0-9_]{1,24}|-data)?(?:\\?["']\]?)?(?:[ \t]*[:=][ \t]*| +)(?:\\?["'])?"#;
+/// What only a password follows: some programs' `-p`, an entry of `.netrc`, an element of XML.
+const BEFORE_PASSWORD: &str = r#"(?:sshpass -p ?|(?:docker|podman) login(?: [\w.:/@=$-]+){0,6} -p |mysql\w*(?: [\w.=$-]+){0,6} -u[\w$]*(?: [\w.=$-]+){0,6} -p|machine [\w.-]+\s+login [\w.@-]+\s+password |<password>)["']?"#;
 
-static RULES: LazyLock<[(Regex, Look); 5]> = LazyLock::new(|| {
-    let rules: [(&str, Look); 5] = [
+static RULES: LazyLock<[(Regex, Look); 7]> = LazyLock::new(|| {
+    let rules: [(&str, Look); 7] = [
         (ISSUED_KEY, issued_key),
         ("PRIVATE KEY(?: BLOCK)?-----", private_key),
-        (r#"(?:://[\w.%+~-]*| -u ["']?[\w.@-]+| --user[ =]["']?[\w.@-]+):"#, login),
+        (r#"(?:://?[\w.%+~-]*| -u ["']?[\w.@-]+| --user[ =]["']?[\w.@-]+):"#, login),
+        (r"://[\w-]{20,}@", token_as_login),
+        (BEFORE_PASSWORD, next_word),
         (r"(?:[Bb]earer|Basic) [\w.~+/=-]{12,}", authorization),
         (NAME_THEN_VALUE, named_value),
     ];
     rules.map(|(cue, look)| (Regex::new(&format!("(?-u){cue}")).expect("a valid pattern"), look))
 });
 
-/// No password or key is longer. The limit keeps the time linear in the text.
+/// No more of a value is needed to tell what it is. The limit keeps the time linear in the text.
 const LONGEST_VALUE: usize = 1024;
 
 /// The text with each credential replaced by `[masked]`. Mask before clipping: a key that has
@@ -63,10 +67,18 @@ pub fn mask(text: &str) -> Cow<'_, str> {
 fn issued_key(text: &str, cue: Range<usize>) -> Option<Range<usize>> {
     let (before, key) = (&text[..cue.start], &text[cue.clone()]);
     let starts_word = !before.ends_with(|c: char| c.is_ascii_alphanumeric())
-        || ["\\n", "\\t", "%3D", "%20", "[0m"].iter().any(|escape| before.ends_with(escape));
+        || ["\\n", "\\t", "%3D", "%20"].iter().any(|escape| before.ends_with(escape))
+        || ends_in_a_colour(before);
     let unbroken = key.split(['-', '_', '.']).any(|part| part.len() >= 16);
     let mixed = has_digit(key) && key.contains(|c: char| c.is_ascii_uppercase());
     (starts_word && (unbroken || mixed)).then_some(cue)
+}
+
+/// A terminal's code, such as `ESC[1;32m`.
+fn ends_in_a_colour(text: &str) -> bool {
+    let in_code = |c: char| c.is_ascii_digit() || c == ';';
+    let Some(code) = text.strip_suffix(['m', 'K']) else { return false };
+    code.trim_end_matches(in_code).ends_with('[')
 }
 
 /// The lines of Base64 after a PEM header, also where the footer has been cut off.
@@ -92,11 +104,22 @@ fn private_key(text: &str, cue: Range<usize>) -> Option<Range<usize>> {
 
 /// The password of `scheme://user:password@host` or of curl's `-u user:password`.
 fn login(text: &str, cue: Range<usize>) -> Option<Range<usize>> {
-    let password = if text[cue.clone()].starts_with("://") {
+    let password = if text[cue.clone()].starts_with(":/") {
         word(text, cue.end, b"/\"'").rsplit_once('@')?.0
     } else {
         Some(word(text, cue.end, b"\"'")).filter(|word| word.len() >= 6 && is_scrambled(word))?
     };
+    (!is_placeholder(password)).then_some(cue.end..cue.end + password.len())
+}
+
+/// The token of `https://token@host`.
+fn token_as_login(text: &str, cue: Range<usize>) -> Option<Range<usize>> {
+    let token = cue.start + "://".len()..cue.end - "@".len();
+    is_long_random(&text[token.clone()]).then_some(token)
+}
+
+fn next_word(text: &str, cue: Range<usize>) -> Option<Range<usize>> {
+    let password = word(text, cue.end, b"\"'\\<;");
     (!is_placeholder(password)).then_some(cue.end..cue.end + password.len())
 }
 
@@ -113,7 +136,8 @@ fn named_value(text: &str, cue: Range<usize>) -> Option<Range<usize>> {
     let in_name = |c: char| c.is_ascii_alphanumeric() || "_-?&".contains(c);
     let joint = text[cue.clone()].trim_start_matches(in_name);
     let quoted = joint.ends_with(['"', '\'']);
-    let value = word(text, cue.end, if quoted { b"\"'\\" } else { b"\"'\\`&;,()<>[]{}" });
+    let ends: &[u8] = if quoted { b"\"'\\" } else { b"\"'\\`&;,()<>[]{}" };
+    let value = word(text, cue.end, ends);
     if value.len() < 4 || is_placeholder(value) {
         return None;
     }
@@ -136,18 +160,24 @@ fn named_value(text: &str, cue: Range<usize>) -> Option<Range<usize>> {
         (random && (is_literal || is_long_random(value))) || (is_setting && value.len() >= 16)
     } else {
         // Most things called a key are not secret, so this takes both a name and a value that are.
-        let telling = is_setting || name.contains(['?', '&']) || !named(&["key"]);
-        telling && is_assigned && is_long_random(value)
+        let telling = is_setting || name.contains(['?', '&']) || !named(&["key", "keys"]);
+        telling
+            && !named(&["path", "file", "dir", "url", "name"])
+            && is_assigned
+            && is_long_random(value)
     };
     let is_path = value.starts_with(['/', '~', '.']) && !is_long_random(value);
-    (secret && !is_code && !is_path).then_some(cue.end..cue.end + value.len())
+    let whole = || cue.end..cue.end + word_length(text[cue.end..].bytes(), ends);
+    (secret && !is_code && !is_path).then(whole)
 }
 
 /// The printable ASCII from `start` up to a space or one of `ends`.
 fn word<'a>(text: &'a str, start: usize, ends: &[u8]) -> &'a str {
-    let bytes = text[start..].bytes().take(LONGEST_VALUE);
-    let length = bytes.take_while(|byte| byte.is_ascii_graphic() && !ends.contains(byte)).count();
-    &text[start..start + length]
+    &text[start..start + word_length(text[start..].bytes().take(LONGEST_VALUE), ends)]
+}
+
+fn word_length(bytes: impl Iterator<Item = u8>, ends: &[u8]) -> usize {
+    bytes.take_while(|byte| byte.is_ascii_graphic() && !ends.contains(byte)).count()
 }
 
 fn has_digit(value: &str) -> bool {
@@ -179,91 +209,4 @@ fn is_placeholder(value: &str) -> bool {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Made up here, so that no scanner takes this file for a leak.
-    fn random(length: usize) -> String {
-        "a1B2c3D4e5F6g7H8".chars().cycle().take(length).collect()
-    }
-
-    #[test]
-    fn hides_keys_by_their_prefix() {
-        for prefix in ["sk-", "sk-ant-api03-", "ghp_", "github_pat_", "hf_", "xoxb-1-", "AIza"] {
-            let text = format!("is {prefix}{}, and\\n{prefix}{}", random(36), random(36));
-            assert_eq!(mask(&text), "is [masked], and\\n[masked]");
-        }
-        assert_eq!(mask(&format!("AKIA{}", random(16).to_uppercase())), "[masked]");
-        assert_eq!(mask(&format!("eyJ{0}.eyJ{0}.{0}", random(20))), "[masked]");
-    }
-
-    #[test]
-    fn hides_values_by_their_place() {
-        for (place, secret) in [
-            ("export AWS_SECRET_ACCESS_KEY=§ && ls", format!("{}/+x", random(37))),
-            ("aws_secret_access_key = §\n", random(40)),
-            ("OPENAI_API_KEY=§", format!("sk-{}", random(40))),
-            ("WANDB_KEY='§'", random(40)),
-            ("{\"api_key\": \"§\"}", random(32)),
-            ("{\\\"token\\\": \\\"§\\\"}", random(32)),
-            ("os.environ['HF_TOKEN'] = '§'", random(32)),
-            ("curl -H 'x-api-key: §' host", random(32)),
-            ("curl -H \"Authorization: Bearer §\"", "onlylettersinhere".into()),
-            ("Authorization: token §", random(40)),
-            ("https://host/a?access_token=§&page=2", random(24)),
-            ("https://host/a?key=§", random(24)),
-            ("cli login --token §", random(24)),
-            ("DB_PASSWORD=§\nHOME=/root", "correcthorse".into()),
-            ("mysql --password=§ db", "opensesame".into()),
-            ("  password: §\n", "hunter2!".into()),
-            ("SECRET_KEY = '§'", "django-insecure-x(3$k)@9z".into()),
-            ("postgres://admin:§@db:5432/app", "p@ssw0rd".into()),
-            ("curl -u admin:§ host", "s3cretive".into()),
-        ] {
-            assert_eq!(mask(&place.replace('§', &secret)), place.replace('§', "[masked]"));
-        }
-    }
-
-    #[test]
-    fn hides_a_private_key_whole_or_cut_off() {
-        let [begin, end] = ["BEGIN", "END"].map(|word| format!("-----{word} RSA PRIVATE KEY-----"));
-        let body = format!("\n{0}\n{0}\n", random(64));
-        assert_eq!(mask(&format!("{begin}{body}Zz==\n{end}")), format!("{begin}[masked]{end}"));
-        assert_eq!(mask(&format!("{begin}{body}$ ls")), format!("{begin}[masked]\n$ ls"));
-    }
-
-    #[test]
-    fn leaves_ordinary_code_alone() {
-        for code in [
-            "token = tokens[0]; key = cache_key_for_user_2fa(user)",
-            "password = self.cleaned_data.get('password1')",
-            "User.objects.create_user('jo', password='secret')",
-            "login(username=name, password=new_password1)",
-            "if password == password2: raise Mismatch",
-            "API_KEY=$OPENAI_API_KEY TOKEN=${TOKEN} PASSWORD=<your password>",
-            "SECRET_KEY=os.environ['SECRET_KEY']",
-            "PRIVATE_KEY=/etc/ssl/private/server.key PWD=/testbed max_tokens=4096",
-            "<div class=\"sk-toggleable__label-arrow sk-container-id-1\">",
-            "hf_hub_download_with_retries(task-0123456789abcdef0123)",
-            "{\"key\": \"0123456789abcdef0123456789abcdef\"}",
-            "commit 9fceb02d0ae598e95dc970b74767f19372d61af8",
-            "http://localhost:8000/@me postgres://user:${PASSWORD}@db",
-            "docker run -u 1000:1000 image; Basic authentication is on",
-            "if line == '-----BEGIN PRIVATE KEY-----': start = True",
-        ] {
-            assert!(matches!(mask(code), Cow::Borrowed(_)), "{}", mask(code));
-        }
-    }
-
-    #[test]
-    fn a_key_is_hidden_among_any_other_cues() {
-        let pieces =
-            ["token", "=", ":", "\"", " ", "é", "://", "@", "Bearer ", "\\", "-----", "_pwd", "x9"];
-        let (mut dice, key) = (fastrand::Rng::with_seed(4), random(36));
-        for _ in 0..2000 {
-            let mut noise = || (0..8).map(|_| dice.choice(pieces).unwrap()).collect::<String>();
-            let text = format!("{} ghp_{key} {}", noise(), noise());
-            assert!(!mask(&text).contains(&key), "{text}");
-        }
-    }
-}
+mod tests;
