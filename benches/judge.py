@@ -44,7 +44,7 @@ def answer(request: bytes) -> bytes:
     reason = "runs its own script to check the fix"
     labels = [{noun: int(n), "reason": reason, "label": "V"} for n in numbers.split(", ")]
     message = {"content": json.dumps({"labels": labels})}
-    usage = {"prompt_tokens": len(request) // 256 * 64 + 32, "completion_tokens": 20 * len(labels)}
+    usage = {"prompt_tokens": len(request) // 4, "completion_tokens": 20 * len(labels)}
     return json.dumps({"choices": [{"message": message}], "usage": usage}).encode()
 
 
