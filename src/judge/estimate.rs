@@ -46,10 +46,12 @@ impl<'a> Estimate<'a> {
         let cost = self.judge.account.cost(&Usage { input, output, ..Usage::default() });
         Forecast { cost, ..forecast }
     }
+}
 
-    /// Reasoning cannot be known beforehand. These are allowances, and not measurements.
-    fn output_tokens(&self, request: &Request) -> u64 {
-        let reasoning = match self.judge.settings.effort.as_deref() {
+impl Judge {
+    /// In tokens. Reasoning cannot be known beforehand: these are allowances, and not measurements.
+    pub(super) fn likely_output(&self, request: &Request) -> u64 {
+        let reasoning = match self.settings.effort.as_deref() {
             Some("none" | "minimal") => 0,
             Some("low") => 20,
             Some("medium") | None => 60,
@@ -74,7 +76,7 @@ impl Desk for Estimate<'_> {
         if !queued && keys.insert(request.key) {
             forecast.requests += 1;
             forecast.input_tokens += input;
-            forecast.output_tokens += self.output_tokens(request).min(limit.into());
+            forecast.output_tokens += judge.likely_output(request).min(limit.into());
             forecast.worst_cost += judge.account.worst_case(request, limit);
             (self.each)(request);
         }

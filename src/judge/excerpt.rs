@@ -22,12 +22,14 @@ const FILE_TEXT: usize = 240;
 const CALLS_IN_FULL: usize = 4;
 
 /// Where harnesses start and end the task, among their own rules.
-const TASK_MARKS: [(&str, &str); 5] = [
+const TASK_MARKS: [(&str, &str); 7] = [
     ("<pr_description>", "</pr_description>"),
     ("<issue_description>", "</issue_description>"),
     ("<issue>", "</issue>"),
     ("Task Description:", "Current terminal state:"),
     ("\nISSUE:", "\nINSTRUCTIONS:"),
+    ("solve this task:", "You can execute bash commands"),
+    ("solve this issue:", "You can execute bash commands"),
 ];
 
 /// A name of ours, and the log's text that it stands before.

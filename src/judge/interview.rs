@@ -21,26 +21,39 @@ const FAILURES_LATER: u32 = 50;
 impl Judge {
     /// The label of each of the question's units, in their order.
     pub fn label(&self, question: &Question, desk: &dyn Desk) -> Vec<Result<Label, Unanswered>> {
-        let vote = |vote| {
-            let mut interview = Interview {
-                judge: self,
-                desk,
-                question,
-                vote,
-                ballots: BTreeMap::new(),
-                too_many: usize::MAX,
-                wasted: 0,
-                complaint: String::new(),
-            };
-            interview.settle(&question.numbers, Detail::Full);
-            interview.ballots
-        };
-        let votes: Vec<_> = (0..self.settings.votes).map(vote).collect();
+        let votes: Vec<_> =
+            (0..self.settings.votes).map(|vote| self.vote(question, vote, desk)).collect();
         let elect =
             |number| self.elect(&votes.iter().map(|vote| &vote[number]).collect::<Vec<_>>());
         let labels: Vec<_> = question.numbers.iter().map(elect).collect();
         self.watch_for_a_streak(&labels);
         labels
+    }
+
+    fn vote(&self, question: &Question, vote: u32, desk: &dyn Desk) -> Ballots {
+        let hold = |desk, starts_afresh| {
+            let mut interview = Interview {
+                judge: self,
+                desk,
+                question,
+                vote,
+                starts_afresh,
+                ballots: BTreeMap::new(),
+                too_many: usize::MAX,
+                wasted: 0,
+                met_dead_end: false,
+                complaint: String::new(),
+            };
+            interview.settle(&question.numbers, Detail::Full);
+            (interview.ballots, interview.met_dead_end)
+        };
+        let (stored, met_dead_end) = hold(&Closed, false);
+        if stored.values().all(Result::is_ok) {
+            return stored;
+        }
+        // Where shortening led to no label at all, the fault was the server's or a setting's. Once
+        // that is mended, to go on from there would be to ask for each unit alone, out of context.
+        hold(desk, met_dead_end && stored.values().all(Result::is_err)).0
     }
 
     /// The label with the most votes, and of those that tie the first given. Where a vote is
@@ -76,16 +89,32 @@ impl Judge {
     }
 }
 
+/// By the unit's number.
+type Ballots = BTreeMap<u32, Result<Verdict, Unanswered>>;
+
+/// For learning what the store alone can answer.
+struct Closed;
+
+impl Desk for Closed {
+    fn ask(&self, _request: &Request, _stored: usize) -> Result<Reply, Unanswered> {
+        Err(Unanswered::Unsent)
+    }
+}
+
 /// One vote on one question.
 struct Interview<'a> {
     judge: &'a Judge,
     desk: &'a dyn Desk,
     question: &'a Question<'a>,
     vote: u32,
-    ballots: BTreeMap<u32, Result<Verdict, Unanswered>>,
+    /// Whether to pay no heed to the replies of no use that earlier commands stored.
+    starts_afresh: bool,
+    ballots: Ballots,
     /// The fewest units that have proved too many for one request.
     too_many: usize,
     wasted: u32,
+    /// Whether the store has a reply of no use to a request that cannot be made shorter.
+    met_dead_end: bool,
     /// What was wrong with the last reply of no use.
     complaint: String,
 }
@@ -104,7 +133,10 @@ impl Interview<'_> {
         let request =
             Request::new(self.judge, self.question.prompt, message, numbers.to_vec(), self.vote);
         let failure = match self.ask(&request, detail).unwrap_or_else(Step::GiveUp) {
-            Step::Labelled(verdicts) => {
+            Step::Labelled(mut verdicts) => {
+                for verdict in verdicts.values_mut().filter(|_| detail == Detail::Brief) {
+                    verdict.reason.insert_str(0, "(from a shortened view) ");
+                }
                 let missing: Vec<u32> =
                     numbers.iter().copied().filter(|unit| !verdicts.contains_key(unit)).collect();
                 self.ballots
@@ -126,7 +158,11 @@ impl Interview<'_> {
     }
 
     fn ask(&mut self, request: &Request, detail: Detail) -> Result<Step, Unanswered> {
-        let stored = self.judge.replies(request)?;
+        let mut stored = self.judge.replies(request)?;
+        let seen = stored.len();
+        if self.starts_afresh {
+            stored.retain(|reply| answer::read(reply, request).is_ok());
+        }
         if let Some(verdicts) = stored.iter().find_map(|reply| self.read(reply, request)) {
             return Ok(Step::Labelled(verdicts));
         }
@@ -137,11 +173,12 @@ impl Interview<'_> {
         if halve || (was_too_long && detail == Detail::Full) {
             return Ok(Step::Shorten);
         }
+        self.met_dead_end |= !stored.is_empty();
         for tried in 0..TRIES_FOR_ONE {
             if self.wasted >= WASTE_LIMIT {
                 break;
             }
-            let reply = self.desk.ask(request, stored.len() + tried as usize)?;
+            let reply = self.desk.ask(request, seen + tried as usize)?;
             if let Some(verdicts) = self.read(&reply, request) {
                 return Ok(Step::Labelled(verdicts));
             }

@@ -83,6 +83,17 @@ impl Scope {
     }
 }
 
+/// Leaves the units and runs that this labeller has labelled with no label.
+pub fn remove_labels(dataset: &mut Dataset, labeller: &str) {
+    let is_theirs = |label: &Label| label.by.as_deref() == Some(labeller);
+    for Record { units, stage, .. } in dataset.configs.iter_mut().flat_map(Config::records_mut) {
+        units.iter_mut().for_each(|unit| drop(unit.label.take_if(|label| is_theirs(label))));
+        if matches!(stage, Some(Ok(label)) if is_theirs(label)) {
+            *stage = Some(Err(NoStage::Unlabelled));
+        }
+    }
+}
+
 /// A user's own scheme for whole runs need not be about patches.
 fn needs_patches(taxonomy: &Taxonomy) -> bool {
     taxonomy.builtin.is_some()

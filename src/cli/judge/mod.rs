@@ -13,12 +13,18 @@ use options::LlmArgs;
 
 use super::Stopped;
 use super::input::Wanted;
+use crate::analysis::Dataset;
 use crate::judge::{Batches, Estimate, Forecast, Judge, Live, Prompt, Request};
 use crate::label::BUILTIN;
 use crate::label::builtin::SURE;
 use crate::pipeline::Loaded;
-use crate::pipeline::judging::{Job, Scope, Tally};
+use crate::pipeline::judging::{self, Job, Scope, Tally};
 use crate::text::count;
+
+// How the names of the facts in a report's record of the judge begin.
+const JUDGE: &str = "Judge";
+const SETTINGS: &str = "Settings sent";
+const HASH: &str = "Prompt hash";
 
 impl JudgeArgs {
     /// Replaces the built-in labels with the judge's, if one was chosen.
@@ -38,6 +44,7 @@ impl JudgeArgs {
         };
         let prompts = setup::prompts(&args.prompts, scope.taxonomies(dataset))?;
         let judge = setup::judge(name, args, &study.prices)?;
+        give_way_to(name, dataset);
         let mut job =
             Job::new(&mut dataset.configs, texts, &prompts, scope, args.units_per_request);
         if args.show_prompt {
@@ -47,6 +54,11 @@ impl JudgeArgs {
             let (tally, forecast) = estimate(&judge, &mut job);
             telling::dry_run(&judge, job.units(), &tally, &forecast)?;
             return Err(Stopped.into());
+        }
+
+        if prompts.is_empty() {
+            // The command uses no labels.
+            return Ok(());
         }
 
         let tally = label(&judge, &mut job, args)?;
@@ -65,8 +77,21 @@ impl JudgeArgs {
         if let models @ [_, _, ..] = &judge.models()[..] {
             dataset.ledger.warn(name, format!("several models answered: {}", models.join(", ")));
         }
-        dataset.provenance.extend(provenance(&judge, &prompts, scope));
+        let mut facts = provenance(&judge, &prompts, scope);
+        facts.retain(|fact| !dataset.provenance.contains(fact));
+        dataset.provenance.extend(facts);
         Ok(())
+    }
+}
+
+/// Takes away the labels of another judge that an extract holds, and the record of that judge.
+fn give_way_to(name: &str, dataset: &mut Dataset) {
+    let other = dataset.provenance.iter().find(|(fact, judge)| fact == JUDGE && judge != name);
+    if let Some((_, other)) = other.cloned() {
+        judging::remove_labels(dataset, &other);
+        let is_of_a_judge =
+            |fact: &str| [JUDGE, SETTINGS, HASH].iter().any(|f| fact.starts_with(f));
+        dataset.provenance.retain(|(fact, _)| !is_of_a_judge(fact));
     }
 }
 
@@ -117,14 +142,13 @@ fn show_prompts(judge: &Judge, job: &mut Job) -> Result<()> {
 /// It follows from the options alone, so it is the same for each shard and each rerun of a job.
 fn provenance(judge: &Judge, prompts: &[Prompt], scope: Scope) -> Vec<(String, String)> {
     let mut facts = vec![
-        ("Judge".to_owned(), judge.name().to_string()),
-        ("Settings sent".to_owned(), judge.describe_settings()),
+        (JUDGE.to_owned(), judge.name().to_string()),
+        (SETTINGS.to_owned(), judge.describe_settings()),
     ];
     let only =
         |sure| ("Judged".to_owned(), format!("only units with a built-in confidence under {sure}"));
     facts.extend(scope.sure.map(only));
-    let hash =
-        |prompt: &Prompt| (format!("Prompt hash, {}", prompt.taxonomy.name), prompt.short_hash());
+    let hash = |prompt: &Prompt| (format!("{HASH}, {}", prompt.taxonomy.name), prompt.short_hash());
     facts.extend(prompts.iter().map(hash));
     facts
 }

@@ -9,9 +9,7 @@ use std::time::Duration;
 use pulse::Pulse;
 use throttle::Throttle;
 
-use super::provider::{
-    Backoff, Ending, Fault, Form, Http, Reply, Response, Trouble, notice_cut_prompt,
-};
+use super::provider::{Backoff, CutWatch, Ending, Fault, Form, Http, Reply, Response, Trouble};
 use super::{Desk, Judge, Request, Unanswered, lock};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
@@ -26,6 +24,7 @@ pub struct Live<'a> {
     form: Mutex<Form>,
     throttle: Throttle,
     pulse: Pulse,
+    cuts: CutWatch,
 }
 
 impl<'a> Live<'a> {
@@ -38,6 +37,7 @@ impl<'a> Live<'a> {
             form: Mutex::new(Form::new(&judge.endpoint, &judge.settings)),
             throttle: Throttle::new(concurrency),
             pulse: Pulse::new(timeout.is_none()),
+            cuts: CutWatch::default(),
         }
     }
 
@@ -92,21 +92,18 @@ impl<'a> Live<'a> {
         }
     }
 
-    fn send_once(&self, request: &Request, form: Form) -> Result<Response, Unanswered> {
+    fn send_once(&self, request: &Request, mut form: Form) -> Result<Response, Unanswered> {
         let Judge { account, endpoint, halt, .. } = self.judge;
         let timeout = self.timeout.unwrap_or(DEFAULT_TIMEOUT);
         let http = self.http.get_or_init(|| Http::new(self.judge, timeout).map(Arc::new));
         let http = http.as_ref().map_err(|fault| halt.stop(&fault.message))?;
-        let post = http.post(Form::path(endpoint)).json(&form.body(self.judge, request));
 
-        let worst = account.worst_case(request, form.output_limit);
-        if !account.hold(worst) {
-            return Err(halt.stop(account.refusal(worst)));
-        }
+        let worst = self.hold_worst_case(request, &mut form)?;
         let response = halt.check().map(|()| {
+            let post = http.post(Form::path(endpoint)).json(&form.body(self.judge, request));
             let raw = self.pulse.send(http, post);
             let mut response = raw.map_or_else(Response::from, |raw| http.interpret(&raw));
-            notice_cut_prompt(endpoint, request, &mut response);
+            self.cuts.check(endpoint, request, &mut response);
             self.judge.charge(&mut response, worst);
             response
         });
@@ -119,6 +116,21 @@ impl<'a> Live<'a> {
             ));
         }
         response
+    }
+
+    /// Sets aside the most that the request can cost, and says how much that is. The default output
+    /// limit is far above what most answers take, so it gives way before the cap stops the job.
+    fn hold_worst_case(&self, request: &Request, form: &mut Form) -> Result<f64, Unanswered> {
+        let Judge { account, halt, .. } = self.judge;
+        loop {
+            let worst = account.worst_case(request, form.output_limit);
+            if account.hold(worst) {
+                return Ok(worst);
+            }
+            if !form.halve_output_limit(2 * self.judge.likely_output(request)) {
+                return Err(halt.stop(account.refusal(worst)));
+            }
+        }
     }
 
     /// Fails one request, or stops the job if the trouble is not that request's alone.

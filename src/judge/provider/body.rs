@@ -60,6 +60,15 @@ impl Form {
         true
     }
 
+    /// False if the limit is the user's own, or would fall below `least`.
+    pub fn halve_output_limit(&mut self, least: u64) -> bool {
+        let may = !self.limit_is_users && u64::from(self.output_limit / 2) >= least;
+        if may {
+            self.output_limit /= 2;
+        }
+        may
+    }
+
     /// The path under the endpoint's base to which requests go.
     pub fn path(endpoint: &Endpoint) -> &'static str {
         if endpoint.provider == Provider::Anthropic { "messages" } else { "chat/completions" }

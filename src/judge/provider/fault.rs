@@ -91,7 +91,7 @@ pub fn classify(status: u16, error: &Value) -> Result<Reply, Fault> {
         _ if code == 401 || code == 403 || says(&BAD_KEY) => {
             fault(Trouble::Fatal, &format!("the key was not accepted ({message})"))
         }
-        429 => fault(Trouble::RateLimit, &message),
+        429 => Err(Fault { hint: retry_delay(error), ..Fault::new(Trouble::RateLimit, &message) }),
         408 | 409 | 500.. if status == 200 => fault(Trouble::Lost, &message),
         408 | 409 | 500.. => fault(Trouble::Server, &message),
         400 | 422 => match SETTINGS.iter().find(|(field, _)| words.contains(field)) {
@@ -102,6 +102,12 @@ pub fn classify(status: u16, error: &Value) -> Result<Reply, Fault> {
         },
         _ => fault(Trouble::Fatal, &format!("check the model's name and the address ({message})")),
     }
+}
+
+/// Gemini gives its hint in the error's details, and not in a header.
+fn retry_delay(error: &Value) -> Option<Duration> {
+    let delay = error["details"].as_array()?.iter().find_map(|part| part["retryDelay"].as_str())?;
+    Duration::try_from_secs_f64(delay.strip_suffix('s')?.parse().ok()?).ok()
 }
 
 /// The waits between tries. Without hints they add up to 24 s for a failing server, on which two

@@ -113,7 +113,7 @@ impl Http {
     pub fn interpret(&self, raw: &Raw) -> Response {
         let mut response = Response::read(raw.status, &raw.body);
         let Err(fault) = &mut response.outcome else { return response };
-        fault.hint = raw.hint;
+        fault.hint = raw.hint.or(fault.hint);
         fault.trouble = match (fault.trouble, raw.should_retry) {
             (Trouble::Rejected, Some(true)) => Trouble::Server,
             (Trouble::RateLimit | Trouble::Server, Some(false)) => Trouble::Rejected,

@@ -10,7 +10,7 @@ mod listing;
 mod reply;
 
 pub use body::Form;
-pub use cut::notice_cut_prompt;
+pub use cut::CutWatch;
 pub use endpoint::{Choice, Endpoint};
 pub use fault::{Backoff, Fault, Trouble};
 pub use http::{Http, Raw};

@@ -84,6 +84,15 @@ fn the_cap_holds_though_every_answer_runs_to_its_limit() {
 }
 
 #[test]
+fn the_default_output_limit_gives_way_to_a_small_cap() {
+    let mock = Mock::sound();
+    label(&study(5, 2), &mock, "openai/gpt-5.5 --max-cost 0.1").exits(0);
+    assert_eq!(mock.calls()[0].body["max_completion_tokens"], 2000);
+    label(&study(1, 60), &mock, "openai/gpt-5.5 --max-cost 0.1").exits(2).says("has no room");
+    assert_eq!(mock.calls().len(), 5);
+}
+
+#[test]
 fn what_is_set_aside_and_not_spent_is_used_again() {
     let options = "compatible/local --judge-price 0,100 --max-output-tokens 1000 --max-cost 0.2";
     label(&study(30, 1), &Mock::sound(), options).exits(0).says("$0.0600");

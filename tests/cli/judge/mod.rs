@@ -1,5 +1,6 @@
 //! The LLM judge, against a strict mock on loopback.
 
+mod answers;
 mod batches;
 mod budget;
 mod faults;
@@ -8,6 +9,7 @@ mod mock;
 mod real;
 mod secrets;
 mod store;
+mod store_format;
 
 use std::process::Command;
 

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use rusqlite::Connection;
 
-use super::labelling::MOODS;
-use super::mock::{Mock, Play};
+use super::mock::{KEY, Mock, Play};
+use super::store_format::version_1;
 use super::{COMPATIBLE, OPENAI, command, label, study, symbols};
-use crate::support::Sandbox;
+use crate::support::Finished;
 
 #[test]
 fn a_finished_job_needs_no_server_and_no_key_wherever_the_logs_lie() {
@@ -34,6 +34,30 @@ fn a_later_command_needs_only_the_judges_name() {
     let first = label(&sandbox, &Mock::sound(), COMPATIBLE).exits(0);
     let later = sandbox.run(&["label", "job", "--taxonomy", "swe", "--judge", COMPATIBLE]);
     assert_eq!(later.exits(0).stdout, first.stdout);
+}
+
+#[test]
+fn an_extract_keeps_its_judges_labels_until_another_judge_is_named() {
+    let (sandbox, mock) = (study(1, 2), Mock::sound());
+    let run = |words: &str, judge: &str| {
+        let mut command = sandbox.command(&[]);
+        command.args(words.split(' ')).args(["--judge", judge, "--base-url", &mock.url]);
+        Finished::of(command.env("TRAJLAB_API_KEY", KEY)).exits(0)
+    };
+    run("extract job -o kept", "compatible/first");
+    let sent = mock.calls().len();
+    let same = run("label kept --store empty.sqlite", "compatible/first");
+    assert_eq!(
+        (same.column("labeller"), mock.calls().len()),
+        (vec!["compatible/first".into(); 2], sent)
+    );
+    run("report kept -o report", "compatible/second").says("labelled 2 of 2 units");
+    let page = sandbox.read("report/index.html");
+    assert!(!page.contains("first</") && page.contains("second</"));
+    assert_eq!(
+        ["Settings sent", "Prompt hash, terminal"].map(|fact| page.matches(fact).count()),
+        [1, 1]
+    );
 }
 
 #[test]
@@ -94,13 +118,6 @@ fn two_processes_share_a_store_and_the_work() {
     assert_eq!(mock.calls().len(), 24);
 }
 
-fn version_1(sandbox: &Sandbox) -> Connection {
-    let store = Connection::open(sandbox.path("old.sqlite")).unwrap();
-    store.execute_batch(include_str!("../../../src/judge/store/schema-1.sql")).unwrap();
-    store.execute_batch("PRAGMA application_id = 0x74726a6c; PRAGMA user_version = 1").unwrap();
-    store
-}
-
 #[test]
 fn a_store_that_takes_no_more_stops_the_spending() {
     let (sandbox, mock) = (study(6, 1), Mock::sound());
@@ -114,23 +131,6 @@ fn a_store_that_takes_no_more_stops_the_spending() {
     store.execute_batch("DROP TRIGGER full").unwrap();
     label(&sandbox, &mock, options).exits(0);
     assert_eq!(mock.calls().len(), 6 + 1);
-}
-
-/// If this fails, users' stored answers are no longer found, and they will pay for them again.
-#[test]
-fn an_answer_that_version_1_stored_is_still_found() {
-    let sandbox = study(1, 2);
-    sandbox.write("moods.toml", MOODS);
-    let insert = r#"INSERT INTO replies (key, judge, ending, text) VALUES (
-        x'8E7DAF9877B701658A75FDC6EAE759C65B352220FCEA8BBBAE34A241A4EF45C8', 'compatible/local',
-        'finished', '{"labels": [{"turn": 1, "label": "shy"}, {"turn": 2, "label": "shy"}]}')"#;
-    version_1(&sandbox).execute_batch(insert).unwrap();
-    let finished = label(
-        &sandbox,
-        &Mock::sound(),
-        "compatible/local --store old.sqlite --taxonomy moods.toml",
-    );
-    assert_eq!(finished.exits(0).column("label"), ["shy", "shy"]);
 }
 
 #[test]

@@ -55,6 +55,10 @@ pub enum Play {
     Hang,
 }
 
+pub fn error(status: u16, fields: Value) -> Play {
+    Play::Error(status, json!({"error": fields}))
+}
+
 impl Mock {
     pub fn new(script: impl Fn(&Call) -> Play + Send + Sync + 'static) -> Self {
         let server =
