@@ -32,7 +32,10 @@ pub fn read(file: Rows, stream: Stream) -> Result<Content> {
     let header = Member::take(&mut archive, header.context("this ZIP archive is no Inspect log")?)?
         .unpack()?;
     let header = Document::parse(&header).context("in its header")?;
-    let is_sample = |name: &[u8]| name.starts_with(b"samples/") && name.ends_with(b".json");
+    let is_sample = |name: &[u8]| {
+        let is_one = !is_chunked(name) || name.ends_with(b"/sample.json");
+        name.starts_with(b"samples/") && name.ends_with(b".json") && is_one
+    };
     let mut names: Vec<Vec<u8>> =
         archive.file_names_raw().filter(|name| is_sample(name)).map(Into::into).collect();
     ensure!(!names.is_empty(), inspect::NO_SAMPLES);
@@ -40,13 +43,12 @@ pub fn read(file: Rows, stream: Stream) -> Result<Content> {
     names.dedup();
     let wanted = names.iter().enumerate().filter(|(index, _)| file.wants(*index));
     let members = wanted.map(|(index, name)| {
-        (
-            index,
-            archive
-                .index_for_name_raw(name)
-                .context("it is missing")
-                .and_then(|at| Member::take(&mut archive, at)),
-        )
+        let mut take = || {
+            ensure!(!is_chunked(name), "a sample that is stored in chunks is not supported");
+            let at = archive.index_for_name_raw(name).context("it is missing")?;
+            Member::take(&mut archive, at)
+        };
+        (index, take())
     });
     members.par_bridge().for_each(|(index, member)| {
         let batch = member.and_then(|member| member.unpack()).and_then(|bytes| {
@@ -57,6 +59,11 @@ pub fn read(file: Rows, stream: Stream) -> Result<Content> {
         file.hand_over(Place::of_index(index), batch);
     });
     Ok(Content::Logs)
+}
+
+/// Whether a member lies in a folder such as `samples/ID_epoch_1/`.
+fn is_chunked(name: &[u8]) -> bool {
+    memchr::memmem::rfind(name, b"_epoch_").is_some_and(|at| name[at..].contains(&b'/'))
 }
 
 /// A member as it is stored, so that any core can decompress it.

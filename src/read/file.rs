@@ -115,6 +115,9 @@ fn read_json(file: Rows, mut stream: Stream) -> Result<Content> {
             return Ok(content);
         }
         match Document::parse(&bytes[..first_line]) {
+            Ok(line) if listed::judged(line.root()).is_some() => {
+                return listed::read_lines(path).map(Content::Verdicts);
+            }
             Ok(line) if has_more => return Ok(side::of_json(path, line.root())),
             _ => {}
         }

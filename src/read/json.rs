@@ -166,12 +166,19 @@ impl<'a> Json<'a> {
     }
 
     pub fn items(self) -> impl DoubleEndedIterator<Item = Json<'a>> + ExactSizeIterator + Clone {
-        let items = if let JsonValue::Array(items) = self.0 { items.as_slice() } else { &[] };
-        items.iter().map(Json)
+        self.list().iter().map(Json)
+    }
+
+    fn list(self) -> &'a [JsonValue<'a>] {
+        if let JsonValue::Array(items) = self.0 { items } else { &[] }
     }
 
     pub fn first(self) -> Self {
-        self.items().next().unwrap_or(Self::NULL)
+        self.item(0)
+    }
+
+    pub fn item(self, index: usize) -> Self {
+        self.list().get(index).map_or(Self::NULL, Json)
     }
 
     pub fn str(self) -> Option<&'a str> {

@@ -1,11 +1,12 @@
-//! The report of an OpenHands evaluation in Markdown, which lists its tasks under headings.
+//! The reports of an OpenHands evaluation: in Markdown, with its tasks under headings, and in JSONL.
 
 use std::path::Path;
 
 use anyhow::Result;
 
-use super::open;
+use super::json::{Document, Json};
 use super::verdicts::{Claim, Evaluation};
+use super::{lines, open};
 
 pub const TITLE: &[u8] = b"# SWE-bench Report";
 
@@ -26,4 +27,19 @@ pub fn read(path: &Path) -> Result<Evaluation> {
         }
     }
     Ok(evaluation)
+}
+
+/// The task and verdict in a line of `output.swebench_eval.jsonl`.
+pub fn judged(line: Json) -> Option<(String, bool)> {
+    let resolved = line.at(&["test_result", "report", "resolved"]).flag()?;
+    Some((line.get("instance_id").scalar()?, resolved))
+}
+
+pub fn read_lines(path: &Path) -> Result<Evaluation> {
+    let bytes = open::bytes(path)?;
+    let verdicts =
+        lines::split(&bytes).filter_map(|line| judged(Document::parse(line).ok()?.root()));
+    let claims =
+        verdicts.map(|(task, resolved)| (task, Claim { verdict: resolved.into(), patch: None }));
+    Ok(Evaluation { path: path.into(), claims: claims.collect(), ..Evaluation::default() })
 }

@@ -1,10 +1,12 @@
 //! Data sets in Parquet, whose rows are read as if they were JSON.
 
-use std::sync::Arc;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Once};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use jiter::JsonValue;
-use polars::prelude::{AnyValue, ArrowDataType, DataFrame, ParquetReader, SerReader};
+use polars::prelude::{AnyValue, ArrowDataType, DataFrame, ParquetReader, PolarsResult, SerReader};
 use rayon::prelude::*;
 
 use super::file::{self, Content, TELLING};
@@ -22,7 +24,7 @@ const STEPS: [&str; 4] = ["steps", "trajectory_steps", "llm_interactions", "outp
 pub fn read(file: Rows, stream: Stream) -> Result<Content> {
     let source = stream.into_file()?;
     let mut reader = ParquetReader::new(source.try_clone()?);
-    let (schema, metadata) = (reader.schema()?, reader.get_metadata()?.clone());
+    let (schema, metadata) = decode(|| Ok((reader.schema()?, reader.get_metadata()?.clone())))?;
     let holds_log = |name: &str| chat::LISTS.contains(&name) || STEPS.contains(&name);
     let mut columns = Vec::new();
     for field in schema.iter_values() {
@@ -46,10 +48,9 @@ pub fn read(file: Rows, stream: Stream) -> Result<Content> {
             }
             let mut reader = ParquetReader::new(source.try_clone()?);
             reader.set_metadata(metadata.clone());
-            let frame = reader
-                .with_columns(Some(columns.clone()))
-                .with_slice(Some((first, length)))
-                .finish()?;
+            let slice =
+                reader.with_columns(Some(columns.clone())).with_slice(Some((first, length)));
+            let frame = decode(|| slice.finish())?;
             let mut telling = 0..frame.height().min(TELLING);
             if !is_known && !telling.any(|index| file::is_log(row(&frame, index).root())) {
                 return Ok(Content::Other("tables"));
@@ -62,6 +63,25 @@ pub fn read(file: Rows, stream: Stream) -> Result<Content> {
         start = end;
     }
     Ok(if is_known { Content::Logs } else { Content::Other("tables") })
+}
+
+/// The library panics on some damaged files. That is the file's fault, and is told as such.
+fn decode<T>(read: impl FnOnce() -> PolarsResult<T>) -> Result<T> {
+    static DECODING: AtomicUsize = AtomicUsize::new(0);
+    static QUIET: Once = Once::new();
+    QUIET.call_once(|| {
+        let print = panic::take_hook();
+        panic::set_hook(Box::new(move |fault| {
+            if DECODING.load(Ordering::SeqCst) == 0 {
+                print(fault);
+            }
+        }));
+    });
+    DECODING.fetch_add(1, Ordering::SeqCst);
+    let decoded = panic::catch_unwind(AssertUnwindSafe(read));
+    DECODING.fetch_sub(1, Ordering::SeqCst);
+    const DAMAGED: &str = "the Parquet file is cut off or damaged";
+    decoded.ok().context(DAMAGED)?.context(DAMAGED)
 }
 
 fn is_json(kind: &ArrowDataType) -> bool {

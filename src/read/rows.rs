@@ -11,6 +11,7 @@ use super::formats::Sink;
 use super::json::{Document, Json};
 use super::lines::{self, UNFINISHED};
 use super::open::Stream;
+use super::row_fields;
 
 /// Lines are handed to the cores this many bytes or rows at a time, which bounds the memory in use.
 const CHUNK: usize = 8 << 20;
@@ -53,7 +54,15 @@ impl Rows<'_> {
     }
 
     pub fn read_row(&self, index: usize, row: Json) {
-        self.hand_over(Place::of_index(index), read_log(self.path, row, &row.to_bytes()));
+        self.hand_over(Place::of_index(index), self.batch(row, &row.to_bytes()));
+    }
+
+    fn batch(&self, row: Json, bytes: &[u8]) -> Result<Batch> {
+        let mut batch = read_log(self.path, row, bytes)?;
+        if let Some(log) = batch.sink.logs.first_mut() {
+            row_fields::name_by_id(row, &mut log.run);
+        }
+        Ok(batch)
     }
 
     pub fn read_array(&self, array: Json) {
@@ -70,7 +79,7 @@ impl Rows<'_> {
                 sink.warnings.push(UNFINISHED.into());
                 Ok(Batch::new(sink, "", b""))
             }
-            parsed => parsed.and_then(|row| read_log(self.path, row.root(), line.trim_ascii())),
+            parsed => parsed.and_then(|row| self.batch(row.root(), line.trim_ascii())),
         };
         let is_log = batch.is_ok();
         self.hand_over(place, batch);

@@ -50,6 +50,8 @@ fn read(log: Json, sink: &mut Sink) -> Result<()> {
     let (key, list) = list(log).unwrap_or(("", log));
     let list = list.unpacked();
     ensure!(list.root().is_array(), "its {key} are text that is not a JSON list");
+    let has_messages = list.root().items().any(|message| messages::role(message).is_some());
+    ensure!(has_messages, "its {key} are in no format that trajlab reads");
     let mut conversation = Conversation::default();
     conversation.system(&log.any(&["system", "instructions"]).text());
     // A request can be logged apart from the messages that answered it.
@@ -68,7 +70,7 @@ fn read(log: Json, sink: &mut Sink) -> Result<()> {
         messages::add_response(&mut conversation, response);
     }
     conversation.run.tools = messages::tool_names(log.get("tools"));
-    conversation.run.info.usage = usage::read(log.get("usage"));
+    conversation.run.info.usage = usage::read(log.get("usage")).or(usage::read(log));
     finish(conversation, sink);
     Ok(())
 }

@@ -98,6 +98,11 @@ impl Conversation {
         if self.open && self.in_pieces { self.turn() } else { self.respond(id) }
     }
 
+    /// Whether the model has only spoken since it was last told something.
+    pub fn has_only_spoken(&self) -> bool {
+        self.open && self.run.turns.last().is_some_and(|turn| turn.actions.is_empty())
+    }
+
     /// The current response, which is started if there is none yet.
     pub fn turn(&mut self) -> &mut Turn {
         if self.run.turns.is_empty() {
@@ -204,8 +209,7 @@ pub fn action(tool: &str, arguments: Json) -> Action {
 /// Whether the exit status that harnesses print at the start or the end of an output is not 0.
 pub fn shows_failure(output: &str) -> Option<bool> {
     const OPENING: [&str; 3] = ["<returncode>", "Exit code ", "Exit code: "];
-    const CLOSING: [&str; 4] = [
-        "(exit_code=",
+    const CLOSING: [&str; 3] = [
         "[Command finished with exit code ",
         "[The command completed with exit code ",
         "Exit Code: ",
@@ -218,7 +222,9 @@ pub fn shows_failure(output: &str) -> Option<bool> {
         let mut header = output.strip_prefix("Chunk ID: ")?.lines().take(4);
         header.find_map(|line| line.strip_prefix("Process exited with code "))
     };
-    let rest = OPENING.iter().find_map(|mark| output.strip_prefix(mark));
+    // This one is only ever a harness's, while a command can print "Exit code: 1" itself.
+    let last_line = output.trim_end().rsplit('\n').next()?.strip_prefix("(exit_code=");
+    let rest = last_line.or_else(|| OPENING.iter().find_map(|mark| output.strip_prefix(mark)));
     let rest = rest.or_else(in_header).or_else(in_last_lines)?;
     let digits = rest.split(|c: char| !c.is_ascii_digit() && c != '-').next()?;
     digits.parse::<i64>().ok().map(|status| status != 0)
@@ -227,6 +233,13 @@ pub fn shows_failure(output: &str) -> Option<bool> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_status_that_the_command_printed_gives_way_to_the_harnesss() {
+        assert_eq!(shows_failure("Exit code: 1\n(exit_code=0)"), Some(false));
+        assert_eq!(shows_failure("Exit code: 0\n\n(exit_code=2)\n"), Some(true));
+        assert_eq!(shows_failure("Exit code 1\nExit Code: 0"), Some(true));
+    }
 
     #[test]
     fn results_find_their_calls_by_id_then_by_order() {

@@ -7,7 +7,7 @@ use super::conversation::{Conversation, action, append, shows_failure};
 use super::{DocumentFormat, EventFormat, Log, Parent, Sink, messages, usage};
 use crate::read::json::Json;
 use crate::read::{names, stop};
-use crate::run::Usage;
+use crate::run::{ContextEvent, Usage};
 
 pub const SESSION: DocumentFormat =
     DocumentFormat { name: "gemini-cli-session", is: is_session, read: read_session };
@@ -56,13 +56,33 @@ fn read_records(records: &[Json], sink: &mut Sink) {
         }
     }
     let mut conversation = conversation();
-    versions.iter().for_each(|versions| add_message(&mut conversation, versions));
+    for (index, message) in versions.iter().enumerate() {
+        if is_kind(message, "user") {
+            let text = message[0].get("content").text();
+            let is_replayed = versions.get(index + 1).is_some_and(|next| is_made_up(next));
+            if text.starts_with("<state_snapshot>") {
+                conversation.event(ContextEvent::Summary);
+            } else if is_replayed && !conversation.run.turns.is_empty() {
+                continue;
+            }
+            conversation.user(&text);
+        } else if is_kind(message, "gemini") && !is_made_up(message) {
+            add_response(&mut conversation, message);
+        }
+    }
     let header =
         records.iter().copied().find(|record| record.has("sessionId")).unwrap_or(Json::NULL);
     // A subagent's file lies in a folder that is named for its parent's session.
     let folder =
         || Parent::Session(names::name(&names::absolute(&names::parent(&sink.path))).into());
     let parent = header.get("kind").is("subagent").then(folder);
+    // A session of one object that is resumed goes on in a file of lines, which repeats it.
+    if names::extension(&sink.path) == "jsonl" {
+        sink.followed.extend(
+            Some(sink.path.with_extension("json"))
+                .filter(|older| names::name(older).starts_with("session-") && older.is_file()),
+        );
+    }
     sink.add(Log {
         run: conversation.run,
         session: header.get("sessionId").scalar(),
@@ -71,19 +91,27 @@ fn read_records(records: &[Json], sink: &mut Sink) {
     });
 }
 
-fn add_message(conversation: &mut Conversation, versions: &[Json]) {
+fn is_kind(versions: &[Json], kind: &str) -> bool {
+    versions.iter().any(|version| version.get("type").is(kind))
+}
+
+/// Whether no model wrote this reply here. When the program compresses or masks its history, it
+/// records what is left again under new ids, as bare parts.
+fn is_made_up(versions: &[Json]) -> bool {
+    let is_bare = |version: &Json| version.any(&["model", "tokens", "toolCalls"]).is_null();
+    is_kind(versions, "gemini")
+        && versions[0].get("content").is_array()
+        && versions.iter().all(is_bare)
+}
+
+fn add_response(conversation: &mut Conversation, versions: &[Json]) {
     let latest =
         |key| versions.iter().fold(Json::NULL, |found, version| version.get(key).or(found));
-    let is = |kind| versions.iter().any(|version| version.get("type").is(kind));
-    if is("user") {
-        conversation.user(&latest("content").text());
-    }
-    if !is("gemini") {
-        return;
-    }
     conversation.model(latest("model"));
     let (turn, tokens) = (conversation.reply(), latest("tokens"));
-    turn.thought = latest("content").text().into();
+    // Later versions can hold the history's parts in place of the text.
+    let written = versions.iter().rev().find_map(|version| version.get("content").str());
+    turn.thought = written.map_or_else(|| latest("content").text().into(), Into::into);
     for thought in latest("thoughts").items() {
         append(&mut turn.reasoning, &thought.get("subject").text());
         append(&mut turn.reasoning, &thought.get("description").text());
@@ -95,10 +123,19 @@ fn add_message(conversation: &mut Conversation, versions: &[Json]) {
         reasoning: tokens.get("thoughts").count(),
         ..Usage::default()
     });
-    for call in latest("toolCalls").items() {
+    for (index, call) in latest("toolCalls").items().enumerate() {
         messages::add_call(conversation, call);
-        let result = call.get("result");
-        let response = result.first().or(result).get("functionResponse");
+        // The first result is what the model saw. A later one is masked, or holds the whole batch.
+        let result = versions.iter().fold(Json::NULL, |found, version| {
+            found.or(version.get("toolCalls").item(index).get("result"))
+        });
+        let is_own =
+            |part: &Json| part.at(&["functionResponse", "id"]).str() == call.get("id").str();
+        let response = result
+            .items()
+            .find(is_own)
+            .unwrap_or(result.first().or(result))
+            .get("functionResponse");
         let text = if response.is_null() { result.text() } else { messages::result_text(response) };
         if !result.is_null() {
             conversation.result(call.get("id").str(), &text, failed(call, &text));

@@ -1,5 +1,5 @@
 //! One message or item of a model's API: OpenAI's Chat and Responses, Anthropic's, Gemini's,
-//! LangChain's and ShareGPT's.
+//! Bedrock's, LangChain's and ShareGPT's.
 
 use super::conversation::{Conversation, action, append, say, shows_failure};
 use super::usage;
@@ -7,7 +7,12 @@ use crate::read::json::Json;
 use crate::run::{Action, Usage};
 
 const CONTENT: [&str; 5] = ["content", "text", "value", "parts", "system_prompt"];
-const CALL_ID: [&str; 5] = ["call_id", "tool_call_id", "tool_use_id", "toolCallId", "id"];
+const CALL_ID: [&str; 6] =
+    ["call_id", "tool_call_id", "tool_use_id", "toolCallId", "toolUseId", "id"];
+
+/// The keys under which Gemini and Bedrock wrap a call, and its result.
+const WRAPPED_CALL: [&str; 2] = ["functionCall", "toolUse"];
+const WRAPPED_RESULT: [&str; 2] = ["functionResponse", "toolResult"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -59,9 +64,13 @@ pub fn add(conversation: &mut Conversation, message: Json) {
         Role::Tool if content.items().any(is_result) => add_input(conversation, content),
         Role::Tool => add_result(conversation, message),
         Role::Model => {
+            // Converters write a response's text as one message, and its calls as the next.
+            let is_rest = conversation.has_only_spoken()
+                && !message.get("tool_calls").first().is_null()
+                && content.text().is_empty();
             if content.first().get("type").is("output_text") {
                 conversation.piece();
-            } else {
+            } else if !is_rest {
                 conversation.message(message.get("id").str());
             }
             add_reply(conversation, message);
@@ -106,10 +115,10 @@ pub fn add_reply(conversation: &mut Conversation, message: Json) {
         let is_call = ["tool_use", "tool_call", "tool-call", "toolCall"]
             .iter()
             .any(|end| kind.ends_with(end));
-        if is_call || block.has("functionCall") {
+        if is_call || block.any(&WRAPPED_CALL).is_object() {
             // LangChain lists such blocks again as calls.
             if calls.is_empty() {
-                add_call(conversation, block.get("functionCall").or(block));
+                add_call(conversation, block.any(&WRAPPED_CALL).or(block));
             }
         } else if matches!(kind, "thinking" | "reasoning") || block.get("thought").is_true() {
             let key = if block.get("redacted").is_true() { "summary" } else { "reasoning" };
@@ -149,9 +158,11 @@ pub fn call(logged: Json) -> Action {
 /// What the model is sent under the user's role: text, and the results of its calls.
 pub fn add_input(conversation: &mut Conversation, content: Json) {
     for block in content.items().filter(|block| is_result(*block)) {
-        let result = block.get("functionResponse").or(block);
+        let result = block.any(&WRAPPED_RESULT).or(block);
         let text = result_text(result);
-        let is_error = result.get("is_error").is_true() || result.get("response").has("error");
+        let is_error = result.get("is_error").is_true()
+            || result.get("status").is("error")
+            || result.get("response").has("error");
         let failed = is_error || shows_failure(&text) == Some(true);
         conversation.result(result.any(&CALL_ID).str(), &text, Some(failed));
     }
@@ -163,7 +174,7 @@ pub fn add_input(conversation: &mut Conversation, content: Json) {
 
 pub fn is_result(block: Json) -> bool {
     matches!(block.get("type").str(), Some("tool_result" | "tool-result"))
-        || block.has("functionResponse")
+        || block.any(&WRAPPED_RESULT).is_object()
 }
 
 pub fn result_text(result: Json<'_>) -> std::borrow::Cow<'_, str> {

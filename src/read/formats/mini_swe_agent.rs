@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::conversation::Conversation;
-use super::text_calls::fences;
+use super::text_calls::{self, fences, tags};
 use super::{DocumentFormat, Sink, messages, usage};
 use crate::read::json::Json;
 use crate::read::settings;
@@ -45,8 +45,7 @@ fn read(log: Json, sink: &mut Sink) -> Result<()> {
             }
         } else if is_complaint(message) && index > 1 {
             if !after_reply {
-                // Version 2 keeps only its complaint, and drops the reply.
-                conversation.reply().usage = reply_usage(message);
+                add_dropped_reply(&mut conversation, message);
             }
             conversation.reject(&text);
         } else if message.get("role").is("system") {
@@ -102,6 +101,22 @@ fn add_reply(conversation: &mut Conversation, message: Json) {
     conversation.turn().usage = reply_usage(message);
 }
 
+/// Version 2 keeps only its complaint in the history. The reply is at most among its extras.
+fn add_dropped_reply(conversation: &mut Conversation, complaint: Json) {
+    let extra = complaint.get("extra");
+    conversation.reply();
+    if extra.get("response").is_object() {
+        messages::add_response(conversation, extra.get("response"));
+    } else {
+        conversation.turn().thought = extra.get("model_response").text().into();
+    }
+    let turn = conversation.turn();
+    turn.usage = reply_usage(complaint);
+    if turn.actions.is_empty() {
+        turn.rejected = text_calls::tried(&turn.thought);
+    }
+}
+
 fn reply_usage(message: Json) -> Usage {
     let tokens = usage::read(message.at(&["extra", "response", "usage"]).or(message.get("usage")));
     Usage { cost: message.at(&["extra", "cost"]).number(), ..Usage::default() }
@@ -115,6 +130,17 @@ fn take_action_from_text(turns: &mut [Turn], rejected: Option<bool>) {
     let reply = std::mem::take(&mut turn.thought);
     let (commands, others): (Vec<_>, Vec<_>) =
         fences::find(&reply).into_iter().partition(|block| block.language.contains("bash"));
+    // Its other stock prompt asks for a tag in place of a block.
+    if let Some(tagged) =
+        tags::commands(&reply).filter(|_| commands.is_empty() && reply.contains("<bash_code>"))
+    {
+        if rejected == Some(true) || tagged.calls.len() > 1 {
+            (turn.thought, turn.rejected) = (reply, tagged.calls);
+        } else {
+            (turn.thought, turn.actions) = (tagged.thought, tagged.calls);
+        }
+        return;
+    }
     let last_action = earlier.last().and_then(|last| last.actions.first());
     let runs_programs = last_action.is_some_and(|action| action.tool == "python");
     // A reply with no command that was answered all the same was run whole, as one program.

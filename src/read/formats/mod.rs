@@ -72,6 +72,7 @@ pub const EVENTS: &[EventFormat] = &[
     claude_code::STREAM,
     codex::ROLLOUT,
     codex::EXEC,
+    codex::EARLY_EXEC,
     gemini_cli::SESSION_LINES,
     gemini_cli::STREAM,
     opencode::RUN,

@@ -15,7 +15,8 @@ pub const RUN: EventFormat = EventFormat { name: "opencode-run", is: is_event, r
 
 fn is_export(log: Json) -> bool {
     let first = log.get("messages").first();
-    first.get("parts").is_array() && first.get("info").has("role")
+    let is_flat = first.has("type") && first.get("time").has("created");
+    is_flat || (first.get("parts").is_array() && first.get("info").has("role"))
 }
 
 fn is_event(event: Json) -> bool {
@@ -33,8 +34,13 @@ fn read_export(log: Json, sink: &mut Sink) -> Result<()> {
     conversation.cwd(session.get("directory"));
     let mut summaries = Usage::default();
     for message in log.get("messages").items() {
-        let (info, parts) = (message.get("info"), message.get("parts"));
-        if !info.get("role").is("assistant") {
+        // Version 2 has no `info`: a message holds its own fields.
+        let (info, parts) =
+            (message.get("info").or(message), message.any(&["parts", "content", "text"]));
+        if info.get("type").is("compaction") {
+            conversation.event(ContextEvent::Summary);
+            conversation.user(&info.get("summary").text());
+        } else if !info.any(&["role", "type"]).is("assistant") {
             conversation.user(&parts.text());
         } else if info.get("summary").is_true() {
             summaries = summaries + usage_of(info);
@@ -53,7 +59,7 @@ fn read_export(log: Json, sink: &mut Sink) -> Result<()> {
 
 /// In early versions one message holds several steps, each of them a response.
 fn add_message(conversation: &mut Conversation, info: Json, parts: Json) {
-    conversation.model(info.get("modelID"));
+    conversation.model(info.get("modelID").or(info.at(&["model", "id"])));
     let steps = parts.items().filter(|part| part.get("type").is("step-start")).count();
     let was_answered = parts.items().len() > 0 || !info.has("error");
     if steps == 0 && was_answered {
@@ -69,7 +75,16 @@ fn add_message(conversation: &mut Conversation, info: Json, parts: Json) {
 
 fn read_events(events: &[Json], sink: &mut Sink) {
     let mut conversation = conversation();
+    let mut has_finished = false;
     for event in events {
+        // Version 2 does not announce every step.
+        match event.at(&["part", "type"]).str() {
+            Some("text" | "reasoning" | "tool") if std::mem::take(&mut has_finished) => {
+                conversation.reply();
+            }
+            Some(kind @ ("step-start" | "step-finish")) => has_finished = kind == "step-finish",
+            _ => {}
+        }
         if event.get("type").is("user") {
             conversation.user(&event.any(&["parts", "part"]).text());
         } else {
@@ -91,13 +106,15 @@ fn add_part(conversation: &mut Conversation, part: Json) {
         "text" => append(&mut conversation.turn().thought, &part.get("text").text()),
         "reasoning" => append(&mut conversation.turn().reasoning, &part.get("text").text()),
         "tool" => {
-            let (id, state) = (part.get("callID").str(), part.get("state"));
-            conversation.call(id, action(&part.get("tool").text(), state.get("input")));
-            let status = state.get("metadata").any(&["exit", "exitCode"]).number();
+            let (id, state) = (part.any(&["callID", "id"]).str(), part.get("state"));
+            conversation.call(id, action(&part.any(&["tool", "name"]).text(), state.get("input")));
+            let status = state.any(&["metadata", "structured"]).any(&["exit", "exitCode"]).number();
             let failed =
                 state.get("status").is("error") || status.is_some_and(|status| status != 0.0);
-            if let Some(output) = state.any(&["output", "error"]).str() {
-                conversation.result(id, output, Some(failed));
+            let output =
+                state.at(&["error", "message"]).or(state.any(&["output", "error", "content"]));
+            if !output.is_null() {
+                conversation.result(id, &output.text(), Some(failed));
             }
         }
         _ => {}
@@ -106,8 +123,8 @@ fn add_part(conversation: &mut Conversation, part: Json) {
 
 fn note_error(conversation: &mut Conversation, error: Json) {
     if error.is_object() {
-        let message =
-            format!("{}: {}", error.get("name").text(), error.at(&["data", "message"]).text());
+        let detail = error.get("data").or(error).get("message");
+        let message = format!("{}: {}", error.any(&["name", "type"]).text(), detail.text());
         stop::by_error(&mut conversation.run, &message);
     }
 }

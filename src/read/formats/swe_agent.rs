@@ -14,6 +14,9 @@ use crate::run::{Action, Setup, Usage};
 
 pub const FORMAT: DocumentFormat = DocumentFormat { name: "swe-agent", is, read };
 
+/// How the step starts that the harness adds when it ends a run. No model wrote it.
+pub const FORCED_EXIT: &str = "Exit due to";
+
 fn is(log: Json) -> bool {
     let steps = log.get("trajectory");
     let stepped = steps.first().has("action") && steps.first().has("observation");
@@ -65,11 +68,10 @@ fn read(log: Json, sink: &mut Sink) -> Result<()> {
     Ok(())
 }
 
-/// The step that the harness adds when it ends a run. No model wrote it.
 fn is_forced_exit(step: Json) -> bool {
     let action = step.get("action").text();
     let no_action = action.trim().is_empty() || action.starts_with("exit_");
-    no_action && step.any(&["thought", "response"]).text().starts_with("Exit due to")
+    no_action && step.any(&["thought", "response"]).text().starts_with(FORCED_EXIT)
 }
 
 fn setup(config: Json) -> Setup {

@@ -33,9 +33,18 @@ fn damaged_containers_are_named() {
     let archive = zipped(&[("header.json", "{}".into())]);
     refused("a.eval", &archive[..archive.len() / 2], "cut off or damaged");
     refused("a.eval", archive, "holds no samples");
-    refused("a.parquet", b"PAR1 and no more", "error");
+    refused("a.parquet", b"PAR1 and no more", "cut off or damaged");
     refused("a.json.gz", &gzipped(samples::chat().to_string().as_bytes())[..60], "error");
     refused("a.json", [0, 159, 146, 150], "not JSON");
+}
+
+#[test]
+fn what_only_looks_like_a_log_is_no_run_of_no_turns() {
+    let events = json!([{"type": "tick"}]).to_string();
+    refused("a.json", json!({"trajectory": events}).to_string(), "in no format that trajlab reads");
+    let chunks =
+        ["header.json", "samples/a_epoch_1/sample.json", "samples/a_epoch_1/messages/0.json"];
+    refused("a.eval", zipped(&chunks.map(|name| (name, "{}".into()))), "stored in chunks");
 }
 
 #[test]

@@ -82,6 +82,29 @@ fn a_row_has_its_own_task_and_verdict_and_only_its_own_patch() {
 }
 
 #[test]
+fn rows_name_their_task_and_verdict_in_other_ways_too() {
+    let messages = talk(&["Task.", "Done."]);
+    let rows = json!([
+        {"conversations": messages, "task": "a", "trial_name": "a__x", "result": "1.0"},
+        {"conversations": messages, "task": "b", "trial_name": "b__x", "result": "AgentTimeoutError"},
+        {"messages": messages, "metadata": json!({"instance_id": "c", "reward": 0}).to_string(), "id": "x"},
+        {"messages": messages, "id": "d", "result": 1},
+    ]);
+    let described = |run: &trajlab::run::Run| {
+        format!(
+            "{} {:?} {}",
+            run.info.task,
+            run.info.outcome.resolved(),
+            run.info.outcome.stop.key()
+        )
+    };
+    assert_eq!(
+        runs_of("a.jsonl", lines(rows)).iter().map(described).collect::<Vec<_>>(),
+        ["a Some(true) submitted", "b None timeout", "c Some(false) submitted", "d None submitted"]
+    );
+}
+
+#[test]
 fn rows_that_are_the_same_stay_separate_runs() {
     let row = json!({"instance_id": "t", "messages": samples::chat()});
     for (name, content) in

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use fastrand::Rng;
 use serde_json::{Value, json};
+use trajlab::read::read;
 
 use super::{data_sets, read_at, samples, zipped};
 use crate::support::{Sandbox, corpus};
@@ -111,6 +112,9 @@ fn check(files: &[(String, Vec<u8>)], rounds: usize, random: &mut Rng) {
         .chain(remarks.map(|remark| remark.source.as_str()));
     let sources: Vec<_> =
         sources.chain(ledger.passed_over.iter().map(|(path, _)| &**path)).collect();
+    // A trial's record with no log beside it is a run that `read_at` does not give.
+    let unlogged = read(&[sandbox.path("job")], &|_| ()).unlogged;
+    let sources = [sources, unlogged.iter().map(|info| info.source.as_str()).collect()].concat();
     for folder in (0..rounds).map(|round| sandbox.path(&format!("job/{round}"))) {
         assert!(
             sources.iter().any(|source| Path::new(source).starts_with(&folder)),

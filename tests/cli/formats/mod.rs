@@ -6,8 +6,10 @@ mod bad_input;
 mod corpus;
 mod data_sets;
 mod fuzz;
+mod same_run;
 mod samples;
 mod trials;
+mod versions;
 
 use std::path::Path;
 

@@ -14,6 +14,8 @@ pub struct Writer {
     /// It is a converter that writes a step for each piece of a response.
     splits: bool,
     is_openhands: bool,
+    /// It writes each call as a bare step, with nothing but its time to show its response.
+    lists_calls: bool,
 }
 
 impl Writer {
@@ -22,6 +24,7 @@ impl Writer {
             meters: steps.iter().any(|step| is_metered(*step)),
             splits: steps.iter().any(|step| is_placeholder(*step)),
             is_openhands: agent.get("name").is("openhands"),
+            lists_calls: agent.get("name").is("openhands-sdk"),
         }
     }
 
@@ -40,16 +43,19 @@ impl Writer {
         let only_spoke = !has_calls(previous) && previous.get("observation").is_null();
         if is_metered(step) {
             let repeated = prompt.is_some() && usage::read(step.get("metrics")).input == prompt;
-            return repeated && (self.splits || only_spoke);
+            return repeated && (only_spoke || (self.splits && has_calls(step)));
         }
         let time = |step: Json| clock::seconds(step.get("timestamp"));
         let gap = time(step).zip(time(previous)).map(|(own, other)| (own - other).abs());
+        let is_at_once = gap.is_some_and(|gap| gap < MOMENT);
         if self.meters {
             // OpenHands's converter leaves empty metrics where the running totals did not move.
             let unmoved = self.is_openhands && step.get("metrics").is_object();
             self.splits || unmoved || (has_calls(step) && (only_spoke || gap == Some(0.0)))
+        } else if self.lists_calls {
+            is_at_once && has_calls(previous) && has_calls(step) && step.get("message").is("")
         } else {
-            self.splits && (only_spoke || gap.is_some_and(|gap| gap < MOMENT))
+            self.splits && (only_spoke || is_at_once)
         }
     }
 }

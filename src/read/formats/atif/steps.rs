@@ -2,7 +2,7 @@
 
 use super::responses::{Writer, has_calls, is_metered, is_placeholder};
 use crate::read::formats::conversation::{Conversation, action, say};
-use crate::read::formats::usage;
+use crate::read::formats::{swe_agent, usage};
 use crate::read::json::Json;
 use crate::run::ContextEvent;
 
@@ -25,6 +25,11 @@ pub fn add(conversation: &mut Conversation, steps: &[Json], agent: Json) -> bool
         } else if !is_agent {
             add_other(conversation, step);
             previous = None;
+        } else if agent.get("name").is("swe-agent")
+            && !has_calls(step)
+            && step.get("message").text().starts_with(swe_agent::FORCED_EXIT)
+        {
+            continue;
         } else if is_no_response(conversation, step, &writer) {
             add_harness_step(conversation, step);
         } else {

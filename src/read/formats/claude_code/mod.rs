@@ -102,6 +102,9 @@ fn add(conversation: &mut Conversation, line: Json) {
             conversation.respond(message.get("id").str());
             conversation.run.info.outcome = Default::default();
             messages::add_reply(conversation, message);
+            // Early versions price each response.
+            let used = &mut conversation.turn().usage;
+            used.cost = line.get("costUSD").number().filter(|&cost| cost > 0.0).or(used.cost);
         }
         ("stream_event", _) if line.at(&["event", "type"]).is("message_delta") => {
             let output = line.at(&["event", "usage", "output_tokens"]).count();

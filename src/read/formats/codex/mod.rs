@@ -1,8 +1,10 @@
 //! Codex: its rollout files, and what `codex exec --json` prints.
 
+mod early_exec;
 mod exec;
 mod rollout;
 
+pub use early_exec::FORMAT as EARLY_EXEC;
 pub use exec::FORMAT as EXEC;
 pub use rollout::FORMAT as ROLLOUT;
 

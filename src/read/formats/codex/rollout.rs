@@ -61,9 +61,15 @@ fn read(lines: &[Json], sink: &mut Sink) {
     });
 }
 
-/// How many of a fork's first lines are its parent's. They are stamped anew as they are copied,
-/// but the ids of requests start with the time at which they were made.
+/// How many of a fork's first lines are its parent's. Only later versions say so. The lines are
+/// stamped anew as they are copied, but the ids of requests start with the time at which they
+/// were made.
 fn copied_lines(lines: &[Json], opening: Json) -> usize {
+    if let Some(start) = opening.at(&["payload", "subagent_history_start_ordinal"]).count()
+        && opening.has("ordinal")
+    {
+        return lines.iter().take_while(|line| line.get("ordinal").count() < Some(start)).count();
+    }
     fn made_at(id: Json<'_>) -> Option<&str> {
         id.str().filter(|id| id.get(13..15) == Some("-7"))?.get(..13)
     }

@@ -10,6 +10,11 @@ pub fn calls(metrics: Json) -> usize {
     metrics.get("token_usages").items().len().max(metrics.get("costs").items().len())
 }
 
+pub fn totals(metrics: Json) -> Usage {
+    let cost = metrics.get("accumulated_cost").number();
+    Usage { cost, ..usage::read(metrics.get("accumulated_token_usage")) }.without_placeholders()
+}
+
 /// Gives the turns their usage and the run its totals, a condenser's share included.
 pub fn add(run: &mut Run, responses: &[(usize, String)], services: &[Json]) {
     let turn_of: FxHashMap<&str, usize> =
@@ -34,9 +39,7 @@ pub fn add(run: &mut Run, responses: &[(usize, String)], services: &[Json]) {
             }
             summed = summed + used;
         }
-        let cost = metrics.get("accumulated_cost").number();
-        let logged = Usage { cost, ..usage::read(metrics.get("accumulated_token_usage")) }
-            .without_placeholders();
+        let logged = totals(metrics);
         // A call's cache shows more surely than the total's whether its input takes that in.
         run.info.usage =
             run.info.usage + Usage { input: logged.input.max(summed.input), ..logged.or(summed) };

@@ -15,7 +15,7 @@ use super::conversation::Conversation;
 use super::{DocumentFormat, EventFormat, Sink};
 use crate::read::json::Json;
 use crate::read::{names, settings, stop};
-use crate::run::Run;
+use crate::run::{Run, Usage};
 
 pub const OUTPUT: DocumentFormat = DocumentFormat { name: NAME, is: is_row, read: read_row };
 
@@ -34,11 +34,18 @@ struct History {
     responses: Vec<(usize, String)>,
     /// A complaint about a reply that was not logged. Only more work shows that it was not fatal.
     complaint: Option<String>,
+    /// The latest of the running totals that actions carry.
+    totals: Usage,
 }
 
 impl History {
     fn new() -> Self {
-        Self { conversation: Conversation::of(NAME), responses: Vec::new(), complaint: None }
+        Self {
+            conversation: Conversation::of(NAME),
+            responses: Vec::new(),
+            complaint: None,
+            totals: Usage::default(),
+        }
     }
 
     fn add(&mut self, event: Json) {
@@ -48,6 +55,7 @@ impl History {
         } else if event.has("kind") {
             sdk::add(self, event);
         } else {
+            self.totals = metrics::totals(event.get("llm_metrics")).or(self.totals);
             events::add(self, event);
         }
     }
@@ -85,6 +93,9 @@ impl History {
             stop::by_error(&mut run, &error);
         }
         metrics::add(&mut run, &self.responses, services);
+        let summed: Usage = run.turns.iter().map(|turn| turn.usage).sum();
+        run.info.usage =
+            run.info.usage.or(Usage { input: self.totals.input.max(summed.input), ..self.totals });
         run
     }
 
@@ -112,8 +123,8 @@ fn is_row(row: Json) -> bool {
     // A run that failed to start has no history.
     let never_started =
         history.items().len() == 0 && row.has("test_result") && row.has("instance_id");
-    has_events
-        || (never_started && (row.has("history") || row.has("error")) && !row.has("messages"))
+    let was_tried = history.is_array() || !row.any(&["error", "instruction", "metrics"]).is_null();
+    has_events || (never_started && was_tried && !row.has("messages"))
 }
 
 fn read_events(events: &[Json], sink: &mut Sink) {

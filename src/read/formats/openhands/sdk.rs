@@ -46,6 +46,14 @@ pub fn add(history: &mut History, event: Json) {
                 Some(is_error || status.is_some_and(|status| status > 0.0)),
             );
         }
+        // Another agent's call, which is logged at each change of its state and with no response.
+        "ACPToolCallEvent" if matches!(event.get("status").str(), Some("completed" | "failed")) => {
+            history.respond(None);
+            let call = action(&event.any(&["tool_kind", "title"]).text(), event.get("raw_input"));
+            history.conversation.call(id, call);
+            let failed = event.get("is_error").is_true() || event.get("status").is("failed");
+            history.conversation.result(id, &event.get("raw_output").text(), Some(failed));
+        }
         "AgentErrorEvent" if !conversation.awaits(id) => {
             history.complain(&event.get("error").text())
         }

@@ -26,12 +26,13 @@ const MARKED: [Dialect; 6] = [
 ];
 
 /// How harnesses start to tell a model that its reply was not run.
-const COMPLAINTS: [&str; 8] = [
+const COMPLAINTS: [&str; 9] = [
     "Previous response had parsing errors",
     "ERROR!! NONE of the actions",
     "Please always provide EXACTLY ONE",
     "Your output was not formatted correctly",
     "You forgot to use a function call",
+    "Your previous response reached the output token limit",
     "Format error",
     "Tool call error",
     "No tool calls found",

@@ -91,7 +91,7 @@ pub fn tool_calls(reply: &str) -> Option<Reply> {
 
 /// A tag around a command or a program, such as `<execute_bash>`.
 pub fn commands(reply: &str) -> Option<Reply> {
-    let shell = ["execute_bash", "mswea_bash_command", "command", "bash"];
+    let shell = ["execute_bash", "mswea_bash_command", "bash_code", "command", "bash"];
     let found = shell
         .iter()
         .find_map(|tag| split(reply, tag, |call| Some(Action::shell(call.body.trim()))));
