@@ -72,7 +72,7 @@ pub fn run(args: Args) -> Result<Status> {
     let mut validation = Validation::default();
     if !args.human.is_empty() {
         let told = Told::so_far(&loaded.dataset.ledger);
-        validation = validate(&args.human, &mut loaded.dataset)?;
+        validation = validate(&args.human, &mut loaded.dataset);
         told.tell_the_rest(&loaded.dataset.ledger, args.input.verbose);
     }
     let results = args.select.results(&loaded.dataset, &loaded.study)?;

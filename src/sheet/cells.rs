@@ -11,8 +11,11 @@ pub fn is_missing(cell: &str) -> bool {
     MARKS.iter().any(|mark| mark.eq_ignore_ascii_case(cell))
 }
 
-/// `3`, `3.0` or `3,0`. Not `3.000` or `3,000`, which may be three thousand.
+/// `3`, `3.0`, `3,0` or `3E+00`. Not `3.000` or `3,000`, which may be three thousand.
 pub fn whole(cell: &str) -> Option<i64> {
+    if cell.contains(['e', 'E']) && cell.contains('+') {
+        return number(cell).filter(|n| n.fract() == 0.0 && n.abs() < 1e15).map(|n| n as i64);
+    }
     match cell.split_once(['.', ',']) {
         None => cell.parse().ok(),
         Some((_, zeros)) if zeros.len() == 3 || zeros.bytes().any(|digit| digit != b'0') => None,
@@ -46,8 +49,8 @@ mod tests {
 
     #[test]
     fn reads_what_is_plain_and_guesses_at_nothing() {
-        assert_eq!(["3", "3.0", "3,00", "03"].map(whole), [Some(3); 4]);
-        assert_eq!(["3.5", "3,000", "3.000", "", "x"].map(whole), [None; 5]);
+        assert_eq!(["3", "3.0", "3,00", "03", "3.00E+00"].map(whole), [Some(3); 5]);
+        assert_eq!(["3.5", "3,000", "3.000", "", "x", "3.5e+00"].map(whole), [None; 6]);
         assert_eq!(["0.125", "0,125", "1.25e-1"].map(number), [Some(0.125); 3]);
         assert_eq!(["1,234", "NaN", "inf", "1,2,3"].map(number), [None; 4]);
         assert_eq!(["TRUE", "Yes", "1.0"].map(flag), [Some(true); 3]);

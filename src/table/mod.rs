@@ -83,6 +83,11 @@ impl Table {
     pub fn new(title: impl Into<String>, columns: impl IntoIterator<Item = Column>) -> Self {
         Self { layout: Layout::new(title, columns), rows: Vec::new() }
     }
+
+    /// Sets the rows that follow apart from any before them.
+    pub fn start_block(&mut self) {
+        self.layout.breaks.extend(Some(self.rows.len()).filter(|&row| row > 0));
+    }
 }
 
 /// A [`Row`] of anything that converts to a [`Cell`]. `None` is a missing value.

@@ -13,6 +13,8 @@ pub struct Matrix {
     /// The rater of the rows, who is the reference, and that of the columns.
     pub raters: (String, String),
     pub categories: Vec<String>,
+    /// Each category's name in words, or the label itself where it has none.
+    pub names: Vec<String>,
     /// `counts[a][b]`: the units that the first rater put in `a` and the second in `b`.
     pub counts: Vec<Vec<u64>>,
     pub kappa: Option<f64>,
@@ -53,6 +55,7 @@ impl Agreement {
                 scheme: scheme.name.clone(),
                 raters: (pair.a.clone(), pair.b.clone()),
                 categories: used.iter().map(|&label| scheme.labels[label].clone()).collect(),
+                names: used.iter().map(|&label| scheme.names[label].clone()).collect(),
                 counts: used.iter().map(row).collect(),
                 kappa: pair.kappa(),
             }
@@ -91,6 +94,7 @@ impl Agreement {
             ]),
         );
         for (scheme, pair, used) in self.checks() {
+            table.start_block();
             let mut add = |label: &str, support: u64, scores: [Option<f64>; 3]| {
                 let mut row = row![scheme.name.clone(), pair.a.clone(), pair.b.clone()];
                 row.extend(row![label.to_owned(), support, scores[0], scores[1], scores[2]]);

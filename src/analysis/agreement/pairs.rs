@@ -13,6 +13,7 @@ pub(super) struct Scheme {
     /// Whether it only repeats the scheme before it, by phase.
     pub is_phases: bool,
     pub labels: Vec<String>,
+    pub names: Vec<String>,
     /// Every two raters who share a unit, in the order in which they were read.
     pub pairs: Vec<Pair>,
     /// What precision and recall are given for, with the reference first: all the people against
@@ -31,7 +32,7 @@ pub struct Pair {
     /// The interval of κ from resampling runs.
     pub(super) interval: Option<(f64, f64)>,
     /// The units that only `a` labelled, and those that only `b` did.
-    pub unmatched: (usize, usize),
+    pub(super) unmatched: (usize, usize),
 }
 
 impl Agreement {
@@ -72,7 +73,10 @@ impl Scheme {
         }
 
         let (name, labels) = (panel.scheme.clone(), panel.labels.clone());
-        Self { name, is_phases, labels, pairs, checks }
+        let known = panel.taxonomy.iter().flat_map(|taxonomy| &taxonomy.categories);
+        let mut names: Vec<_> = known.map(|category| category.name.clone()).collect();
+        names.extend_from_slice(&labels[names.len()..]);
+        Self { name, is_phases, labels, names, pairs, checks }
     }
 }
 

@@ -81,6 +81,25 @@ impl Panel {
         ratings.iter().filter(move |rating| rules(rating) == is_ruled)
     }
 
+    /// For each rater, how many of their units have nothing to be compared with. Where a judge
+    /// meets people, that is the other side's labels.
+    pub fn unmatched(&self) -> Vec<usize> {
+        let seat = |rater: usize| self.raters[rater].seat;
+        let has = |wanted| self.raters.iter().any(|rater| rater.seat == wanted);
+        let has_sides = has(Seat::Judge) && has(Seat::Person);
+        let meets = |a: usize, b: usize| {
+            a != b && seat(b) != Seat::Arbiter && !(has_sides && seat(a) == seat(b))
+        };
+        let mut unmatched = vec![0; self.raters.len()];
+        self.for_each_unit(|ratings| {
+            for &(rater, _) in ratings {
+                let is_met = ratings.iter().any(|&(other, _)| meets(rater, other));
+                unmatched[rater] += usize::from(!is_met);
+            }
+        });
+        unmatched
+    }
+
     /// Gives `each` the ratings of one unit at a time, each with the index of its rater.
     pub fn for_each_unit(&self, mut each: impl FnMut(&[(usize, Rating)])) {
         let raters = self.raters.iter().enumerate();

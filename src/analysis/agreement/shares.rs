@@ -3,14 +3,14 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use statrs::distribution::{DiscreteCDF, Poisson};
 
-use super::tables::columns;
+use super::tables::{columns, interval};
 use super::{Panel, Seat};
 use crate::analysis::profile::Bands;
 use crate::analysis::{Config, Dataset, Record};
 use crate::row;
 use crate::stats::agreement::{Checked, MIN_CHECKED, corrected_share};
 use crate::stats::inference::{Estimate, clustered_share};
-use crate::table::{Style, Table};
+use crate::table::{Column, Style, Table};
 use crate::text::{clip, count, natural_order};
 
 /// A random sample misses whole configurations more rarely than this, or it is not one.
@@ -98,14 +98,13 @@ impl<'a> Shares<'a> {
                 ("runs", "Runs", Style::Count),
                 ("checked", "Checked", Style::Count),
                 ("phase", "Phase", Style::Text),
-                ("labelled", "As labelled", Style::Percent),
-                ("labelled_low", "Low", Style::Percent),
-                ("labelled_high", "High", Style::Percent),
-                ("corrected", "Corrected", Style::Percent),
-                ("corrected_low", "Low", Style::Percent),
-                ("corrected_high", "High", Style::Percent),
             ]),
         );
+        for (key, heading) in [("labelled", "As labelled"), ("corrected", "Corrected")] {
+            let share = Column::new(key, Style::Percent).titled("Share").under(heading);
+            let ends = interval(key, heading, Style::Percent);
+            table.layout.columns.extend([share].into_iter().chain(ends));
+        }
         let (mut too_small, mut lopsided) = (Vec::new(), Vec::new());
         for (name, runs) in self.groups() {
             let checked = runs.iter().filter(|run| run.errors.is_some()).count();
@@ -117,6 +116,7 @@ impl<'a> Shares<'a> {
                 lopsided.push(name);
                 continue;
             }
+            table.start_block();
             let phases = &self.bands.all()[..self.bands.all().len() - 1];
             for (index, phase) in phases.iter().enumerate() {
                 let mut row = row![name.clone(), runs.len(), checked, phase.name.clone()];

@@ -4,8 +4,8 @@ use super::pairs::Scheme;
 use super::{Agreement, Pair};
 use crate::row;
 use crate::stats::agreement::{MIN_RUNS, RESAMPLES};
-use crate::table::{Column, Row, Style, Table};
-use crate::text::thousands;
+use crate::table::{Cell, Column, Row, Style, Table};
+use crate::text::{count, thousands};
 
 pub(super) const SCORE: Style = Style::Decimals(3);
 
@@ -13,7 +13,32 @@ pub(super) fn columns<const N: usize>(specs: [(&str, &str, Style); N]) -> [Colum
     specs.map(|(key, title, style)| Column::new(key, style).titled(title))
 }
 
+/// The two ends of an interval, with keys that start with `key`.
+pub(super) fn interval(key: &str, heading: &str, style: Style) -> [Column; 2] {
+    [("low", "Low"), ("high", "High")]
+        .map(|(end, title)| Column::new(format!("{key}_{end}"), style).titled(title).under(heading))
+}
+
 impl Agreement {
+    /// How far each judge agrees with all the people, a sentence for each scheme.
+    pub fn findings(&self) -> Vec<String> {
+        let finding = |(scheme, pair): (&Scheme, &Pair)| {
+            let share = Cell::from(pair.confusion.observed()).shown(Style::Percent).into_owned();
+            let kappa = pair.kappa().map_or("undefined".to_owned(), |kappa| format!("{kappa:.3}"));
+            let ends = pair.interval.map(|(low, high)| format!(" (95%: {low:.3} to {high:.3})"));
+            Some(format!(
+                "On {}, {} agrees with {share} of people’s {}, in {}. Cohen’s κ is {kappa}{}.",
+                scheme.name,
+                pair.judge.as_ref()?,
+                count(pair.confusion.units() as usize, "label"),
+                count(pair.runs, "run"),
+                ends.unwrap_or_default()
+            ))
+        };
+        let checks = self.schemes.iter().flat_map(|s| s.checks.iter().map(move |pair| (s, pair)));
+        checks.filter_map(finding).collect()
+    }
+
     /// A row per scheme and pair of raters. `in_full` adds the columns that only programs want.
     pub fn pairs_table(&self, in_full: bool) -> Table {
         let mut table = Table::new(
@@ -26,18 +51,17 @@ impl Agreement {
                 ("units", "Units", Style::Count),
                 ("agreement", "Agreement", Style::Percent),
                 ("kappa", "κ", SCORE),
-                ("kappa_low", "Low", SCORE),
-                ("kappa_high", "High", SCORE),
-                ("runs_low", "Low by run", SCORE),
-                ("runs_high", "High by run", SCORE),
             ]),
         );
+        table.layout.columns.extend(interval("kappa", "95%, by unit", SCORE));
+        table.layout.columns.extend(interval("runs", "95%, by run", SCORE));
         if in_full {
             let errors = ["chance", "se", "se_null"].map(|key| Column::new(key, SCORE));
             let counts = ["only_a", "only_b"].map(|key| Column::new(key, Style::Count));
             table.layout.columns.extend(errors.into_iter().chain(counts));
         }
         for scheme in &self.schemes {
+            table.start_block();
             for pair in &scheme.pairs {
                 let mut row = pair_row(scheme, pair);
                 row.truncate(table.layout.columns.len());
@@ -45,7 +69,8 @@ impl Agreement {
             }
         }
         table.layout.notes = vec![
-            "Cohen’s κ with two 95% intervals. Low and High take units as independent.".to_owned(),
+            "Cohen’s κ. The interval by unit is the textbook one, and takes units as independent."
+                .to_owned(),
             format!(
                 "The interval by run is the one to quote: {} resamples of whole runs, given from \
                  {MIN_RUNS} runs up.",
@@ -83,10 +108,9 @@ impl Agreement {
                 ("agreement", "Agreement", Style::Percent),
                 ("mean_kappa", "Mean κ", SCORE),
                 ("kappa", "Pooled κ", SCORE),
-                ("runs_low", "Low by run", SCORE),
-                ("runs_high", "High by run", SCORE),
             ]),
         );
+        table.layout.columns.extend(interval("runs", "95%, by run", SCORE));
         let mut judges: Vec<_> = self.pairs().map(|(_, pair)| pair.judge.as_ref()).collect();
         judges.sort();
         judges.dedup();
@@ -112,7 +136,7 @@ impl Agreement {
         }
         table.layout.notes.push(
             "Mean κ weights each pair by its units, and leaves out any κ that is undefined. \
-             Pooled κ takes all annotators as one."
+             Pooled κ takes all annotators as one, so a unit counts once for each who labelled it."
                 .to_owned(),
         );
         table

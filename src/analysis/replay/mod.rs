@@ -129,6 +129,16 @@ impl<'a> Replay<'a> {
         ] {
             notes.extend((runs > 0).then(|| format!("{what}: {}.", count(runs, "run"))));
         }
+        let largest = self.runs().filter_map(|run| run.history.prompts().max()).max().unwrap_or(0);
+        let smallest = self.windows[0];
+        if smallest != Window::UNLIMITED
+            && largest < self.rules.of_usable(self.rules.soft, smallest)
+        {
+            let largest = count(largest as usize, "token");
+            notes.push(format!(
+                "The largest prompt has {largest}, so T0 to T4 do not differ in these windows."
+            ));
+        }
         for (model, Price { input, cached, output, .. }) in &self.implied {
             let cached = cached.map(|price| format!(" ${price:.3} cached,")).unwrap_or_default();
             notes.push(format!(

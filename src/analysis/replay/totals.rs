@@ -21,6 +21,8 @@ pub struct Totals<'r> {
     pub elisions: f64,
     pub summaries: f64,
     pub input: f64,
+    /// The part of the input that no cache holds.
+    pub fresh_input: f64,
     pub cost: Option<f64>,
     pub cost_uncached: Option<f64>,
 }
@@ -65,6 +67,7 @@ impl<'r> Totals<'r> {
             elisions: per_run(|played| played.elisions.into()),
             summaries: per_run(|played| played.summaries.into()),
             input: per_run(|played| played.input),
+            fresh_input: per_run(|played| played.input - played.cached),
             cost: mean_of(|run, played| played.cost(run.price?)),
             cost_uncached: mean_of(|run, played| played.cost_uncached(run.price?)),
         }

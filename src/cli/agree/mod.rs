@@ -137,7 +137,7 @@ pub fn run(args: Args) -> Result<Status> {
     }
     let has_judge = raters.clone().any(|rater| rater.seat == Seat::Judge);
     ensure!(has_judge || choices.judges.is_empty(), "--judge names none of the raters or files");
-    tell_unmatched(&agreement);
+    joined.panels.iter().for_each(tell_unmatched);
     args.disagreements.write(&joined)?;
     if let Some(target) = figure {
         let draw = |matrix: &Matrix| {
@@ -183,13 +183,10 @@ fn nothing_shared(joined: &Joined) -> String {
     }
 }
 
-fn tell_unmatched(agreement: &Agreement) {
-    for (scheme, pair) in agreement.pairs().filter(|(_, pair)| pair.unmatched != (0, 0)) {
-        let (a, b, both) = (&pair.a, &pair.b, count(pair.confusion.units() as usize, "unit"));
-        let [only_a, only_b] = <[_; 2]>::from(pair.unmatched).map(|units| thousands(units as u64));
-        say(format!(
-            "{a} and {b} ({scheme}) share {both}; {only_a} of {a} and {only_b} of {b} did not match."
-        ));
+fn tell_unmatched(panel: &Panel) {
+    for (rater, alone) in panel.raters.iter().zip(panel.unmatched()).filter(|(_, n)| *n > 0) {
+        let (alone, all) = (thousands(alone as u64), count(rater.ratings.len(), "unit"));
+        say(format!("{} ({}): {alone} of {all} did not match.", rater.name, panel.scheme));
     }
 }
 

@@ -40,8 +40,7 @@ pub struct Count<'a> {
 
 impl Count<'_> {
     pub fn panel(&self, mut ballots: Vec<Ballot>, ledger: &mut Ledger) -> Option<Panel> {
-        let tallies: Vec<_> = ballots.iter().map(Ballot::tally).collect();
-        let mut vocabulary = Vocabulary::of(self.kind, self.taxonomy.clone(), &tallies);
+        let mut vocabulary = self.vocabulary(&ballots);
         if vocabulary.labels.len() > MAX_LABELS {
             let message = format!("the files have over {MAX_LABELS} different labels");
             ledger.fail(ballots[0].file.sheet.origin(), message);
@@ -54,6 +53,20 @@ impl Count<'_> {
         let (raters, taxonomy): (Vec<_>, _) = (raters.collect(), vocabulary.taxonomy);
         let scheme = taxonomy.as_ref().map_or("custom", |taxonomy| &taxonomy.name).to_owned();
         (!raters.is_empty()).then_some(Panel { scheme, unit: self.kind, taxonomy, labels, raters })
+    }
+
+    fn vocabulary(&self, ballots: &[Ballot]) -> Vocabulary {
+        let tallies: Vec<_> = ballots.iter().map(Ballot::tally).collect();
+        let vocabulary = Vocabulary::of(self.kind, self.taxonomy.clone(), &tallies);
+        let is_judge = |ballot: &&Ballot| self.seat(ballot.file, ballot.rater) == Seat::Judge;
+        let (judges, people): (Vec<_>, Vec<_>) = ballots.iter().partition(is_judge);
+        if judges.is_empty() || vocabulary.taxonomy.is_none() {
+            return vocabulary;
+        }
+        // Against a judge the people are one side: a slip that two of them make is still a slip.
+        let people = people.into_iter().flat_map(Ballot::tally).collect();
+        let sides: Vec<_> = judges.into_iter().map(Ballot::tally).chain([people]).collect();
+        Vocabulary::of(self.kind, vocabulary.taxonomy, &sides)
     }
 
     /// Turns a ballot's texts into the panel's labels, and says whether it can be used.

@@ -5,7 +5,9 @@ use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
 use super::columns::{RATER, find};
+use super::vocabulary::fold;
 use crate::sheet::{Row, Sheet, same_name};
+use crate::text::clip;
 
 /// One person's answer to one of a tool's questions.
 pub struct Answer {
@@ -31,7 +33,7 @@ pub fn read(sheet: &Sheet, question: Option<&str>) -> Result<Option<(&'static st
     for row in sheet.rows() {
         answers.extend(reader(row).with_context(|| row.place())?);
     }
-    let mut asked: Vec<_> = answers.iter().map(|answer| answer.question.clone()).collect();
+    let mut asked: Vec<_> = answers.iter().map(|answer| fold(&answer.question)).collect();
     asked.sort();
     asked.dedup();
     match question {
@@ -112,9 +114,11 @@ fn prodigy(sheet: &Sheet) -> Option<Reader<'_>> {
     let raters: Vec<_> = RATER.iter().filter_map(|name| find(sheet, &[name])).collect();
     let proposed = sheet.column(&["label"]);
     Some(Box::new(move |row| {
-        // A rejection only says that the proposed label is wrong.
-        if row.cell(verdict) != "accept" {
-            return Ok(Vec::new());
+        match &*fold(row.cell(verdict)) {
+            "accept" => {}
+            // A rejection only says that the proposed label is wrong.
+            "reject" | "ignore" | "" => return Ok(Vec::new()),
+            other => bail!("its answer `{}` is not accept, reject or ignore", clip(other, 40)),
         }
         let label = match (parsed(row, choices)?, proposed) {
             (Value::Null, Some(proposed)) => row.cell(proposed).into(),

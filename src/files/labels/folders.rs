@@ -1,11 +1,12 @@
 //! The label files in a folder, such as one that `trajlab sample` wrote.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::LabelFile;
-use crate::files::sample::{KEY_LABELS, Sample};
+use crate::files::sample::{KEY_LABELS, RECORD, Sample};
+use crate::read::Ledger;
 use crate::text::natural_order;
 
 const EXTENSIONS: [&str; 8] = ["csv", "tsv", "xlsx", "xls", "ods", "json", "jsonl", "parquet"];
@@ -19,7 +20,8 @@ pub fn tables_in(folder: &Path, with_key: bool) -> Result<Vec<PathBuf>> {
     // Excel marks a file that it has open with another whose name starts with `~$`.
     names.retain(|name| {
         let extension = name.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
-        EXTENSIONS.contains(&extension.as_str()) && !name.starts_with(['.', '~'])
+        let is_table = EXTENSIONS.contains(&extension.as_str());
+        is_table && !name.starts_with(['.', '~']) && !folder.join(name).ends_with(RECORD)
     });
     ensure!(!names.is_empty(), "{} holds no {} file", folder.display(), EXTENSIONS.join(", "));
     names.sort_by(|a, b| natural_order(a, b));
@@ -27,9 +29,13 @@ pub fn tables_in(folder: &Path, with_key: bool) -> Result<Vec<PathBuf>> {
     Ok(key.into_iter().chain(names.iter().map(|name| folder.join(name))).collect())
 }
 
-/// The records of the samples in whose folders these files lie.
-pub fn samples_beside(files: &[LabelFile]) -> Result<Vec<Sample>> {
-    let mut folders: Vec<_> = files.iter().filter_map(|file| file.path.parent()).collect();
-    folders.dedup();
-    folders.into_iter().filter_map(|folder| Sample::read(folder).transpose()).collect()
+/// The records of the samples whose folders these paths are, or lie in, or in a subfolder of.
+pub fn samples_around(paths: &[PathBuf], ledger: &mut Ledger) -> Vec<Sample> {
+    let folders: BTreeSet<_> = paths.iter().flat_map(|path| path.ancestors().take(3)).collect();
+    // The nearest folder is the likeliest, and comes first.
+    let read = folders.into_iter().rev().filter_map(|folder| {
+        let fail = |error: &_| ledger.fail("the weights", format!("{error:#}"));
+        Sample::read(folder).inspect_err(fail).ok()?
+    });
+    read.collect()
 }

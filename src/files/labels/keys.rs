@@ -137,7 +137,7 @@ impl Keys {
         let names = listed(sheet, 0..sheet.names().count());
         ensure!(
             Role::NAMING.iter().any(|&role| self.has(role)),
-            "it has no run, source, task or item column to join on, only {names}; \
+            "none of {names} is a filled run, source, task or item column to join on; \
              rename one, or give `agree` the option --key"
         );
         ensure!(sheet.rows().len() < u32::MAX as usize, "it has too many rows");

@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 
-use super::folders::samples_beside;
-use super::{Choices, Joined, UnitKey, listed, read_all};
+use super::folders::samples_around;
+use super::{Choices, Joined, UnitKey, read_all};
 use crate::analysis::agreement::{
     Agreement, Matrix, Panel, Rater, Rating, Seat, Shares, groups_table,
 };
 use crate::analysis::{Dataset, Record};
-use crate::files::sample::weights;
+use crate::files::sample::{KEY_LABELS, weights};
 use crate::label::{Label, UnitKind};
 use crate::read::Ledger;
 use crate::table::Table;
@@ -18,6 +18,8 @@ use crate::table::Table;
 /// Each table and matrix has a name that suits a file.
 #[derive(Debug, Default)]
 pub struct Validation {
+    /// A sentence for each scheme.
+    pub findings: Vec<String>,
     /// A table may have notes and no rows: then they say why there is no figure.
     pub tables: Vec<(String, Table)>,
     pub matrices: Vec<(String, Matrix)>,
@@ -25,11 +27,23 @@ pub struct Validation {
 
 /// The agreement of the study's labeller with the people who labelled these files, and the phase
 /// shares corrected for its errors. What is wrong in the files goes in the study's ledger.
-pub fn validate(paths: &[PathBuf], dataset: &mut Dataset) -> Result<Validation> {
+pub fn validate(paths: &[PathBuf], dataset: &mut Dataset) -> Validation {
     let mut ledger = Ledger::default();
-    let files = read_all(paths, &Choices::of_study(dataset), &mut ledger)?;
-    let samples = samples_beside(&files)?;
-    let mut joined = Joined::to_study(&files, dataset, &mut ledger);
+    let validation = measure(paths, dataset, &mut ledger).unwrap_or_else(|error| {
+        ledger.fail("--human", format!("{error:#}, so the report has no agreement section"));
+        Validation::default()
+    });
+    dataset.ledger.failures.append(&mut ledger.failures);
+    dataset.ledger.warnings.append(&mut ledger.warnings);
+    validation
+}
+
+fn measure(paths: &[PathBuf], dataset: &Dataset, ledger: &mut Ledger) -> Result<Validation> {
+    let mut files = read_all(paths, &Choices::of_study(dataset), ledger)?;
+    // `sample/*` brings the labeller's own labels along, and they would vouch for it.
+    files.retain(|file| !file.path.ends_with(KEY_LABELS));
+    let samples = samples_around(paths, ledger);
+    let mut joined = Joined::to_study(&files, dataset, ledger);
     let records: Vec<_> = dataset.records().map(|(_, record)| record).collect();
     let mut panels = std::mem::take(&mut joined.panels);
     for panel in &mut panels {
@@ -37,12 +51,8 @@ pub fn validate(paths: &[PathBuf], dataset: &mut Dataset) -> Result<Validation> 
         panel.raters.splice(0..0, labeller);
     }
     let agreement = Agreement::of(&panels);
-    if agreement.pairs().next().is_none() {
-        bail!(
-            "--human: no label in the files fits a labelled unit of these runs{}",
-            listed(&ledger)
-        );
-    }
+    let has_pair = agreement.pairs().next().is_some();
+    ensure!(has_pair, "no label in the files fits a labelled unit of these runs");
 
     let mut tables = vec![
         ("agreement".to_owned(), agreement.pairs_table(false)),
@@ -62,9 +72,7 @@ pub fn validate(paths: &[PathBuf], dataset: &mut Dataset) -> Result<Validation> 
     let named = |matrix: Matrix| (format!("confusion-{}", slug(&matrix.scheme)), matrix);
     let mut matrices: Vec<_> = agreement.matrices().into_iter().map(named).collect();
     matrices.dedup_by(|(a, _), (b, _)| a == b);
-    dataset.ledger.failures.append(&mut ledger.failures);
-    dataset.ledger.warnings.append(&mut ledger.warnings);
-    Ok(Validation { tables, matrices })
+    Ok(Validation { findings: agreement.findings(), tables, matrices })
 }
 
 fn label_of<'r>(records: &[&'r Record], key: UnitKey) -> Option<&'r Label> {

@@ -11,6 +11,6 @@ pub mod workbook;
 
 pub use draw::{Overlap, Plan};
 pub use excerpt::{Excerpt, excerpts};
-pub use record::{KEY_LABELS, Sample};
+pub use record::{KEY_LABELS, RECORD, Sample};
 pub use sheets::{Form, Section, codebook, form_columns};
 pub use strata::weights;

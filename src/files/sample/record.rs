@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::files::atomic;
 
-const RECORD: &str = "key/sample.json";
+/// Its place within the sample's folder.
+pub const RECORD: &str = "key/sample.json";
 
 /// The labeller's own labels for the sample, within its folder.
 pub const KEY_LABELS: &str = "key/labels.csv";

@@ -5,9 +5,17 @@ use super::draw::{Axis, Font, Grid, Panel, Plot, palette};
 /// A grid of one matrix. `rows` and `columns` are titles, each with its labels. A label that has
 /// both a row and a column is keyed by its initial, so that no text need be turned.
 pub fn grid(rows: (&str, &[String]), columns: (&str, &[String])) -> Grid {
-    let keys = keys(rows.1);
+    keyed_grid(rows, columns, &keys(rows.1))
+}
+
+/// The same, with a key given for each row.
+pub fn keyed_grid(rows: (&str, &[String]), columns: (&str, &[String]), keys: &[String]) -> Grid {
     let key = |name: &String| rows.1.iter().position(|row| row == name).map(|row| &keys[row]);
-    let keyed = rows.1.iter().zip(&keys).map(|(name, key)| format!("{name} ({key})"));
+    let keyed = rows
+        .1
+        .iter()
+        .zip(keys)
+        .map(|(name, key)| if name == key { name.clone() } else { format!("{name} ({key})") });
     let y = Axis::names(rows.0, &keyed.collect::<Vec<_>>());
     let across: Vec<&String> = columns.1.iter().map(|name| key(name).unwrap_or(name)).collect();
     let x = Axis::names(columns.0, &across);

@@ -7,16 +7,21 @@ use crate::files::labels::Validation;
 use crate::render::figure::confusion;
 use crate::table::TableSet;
 
+/// A longer table opens at a click.
+const MOST_OPEN_ROWS: usize = 30;
+
 pub fn section(validation: Validation, options: &Options) -> Result<Section> {
-    let mut pieces = Vec::new();
+    let findings = validation.findings.into_iter().map(|text| Block::Paragraph { text }.into());
+    let mut pieces: Vec<Piece> = findings.collect();
     for (stem, table) in validation.tables {
         if table.rows.is_empty() {
             let title = &table.layout.title;
             let hint = |note| Block::Hint { text: format!("{title}. {note}") }.into();
             pieces.extend(table.layout.notes.iter().map(hint));
         } else {
+            let folded = table.rows.len() > MOST_OPEN_ROWS;
             let set = TableSet { shown: vec![table.clone()], data: table };
-            pieces.push(Piece::tables(&stem, set, false)?);
+            pieces.push(Piece::tables(&stem, set, folded)?);
         }
     }
     for (stem, matrix) in validation.matrices {

@@ -43,7 +43,9 @@ pub fn corrected_share(all: &[(f64, f64)], checked: &[Checked]) -> Option<Estima
     let adjustment = sum(&|run| {
         scale * run.weight * of_bias(run) * (2.0 * of_share(run.part, run.units) + of_bias(run))
     });
-    let between_runs = (labelled + adjustment).max(0.0);
+    // As in the uncorrected interval, runs never count for more than their units would alone.
+    let corrected = (share + bias).clamp(0.0, 1.0);
+    let between_runs = (labelled + adjustment).max(corrected * (1.0 - corrected) / units);
 
     // A long run pulls the bias towards its own, and so hides part of its residual. This gives
     // that part back, as leaving the run out would.

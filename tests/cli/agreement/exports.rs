@@ -78,5 +78,7 @@ fn prodigy_gives_only_accepted_answers() {
         format!("{}\n{}\n", line("ignore", "O"), line("accept", &label)).into()
     });
     let export: String = lines.iter().filter_map(Value::as_str).collect();
-    assert_eq!(assert_clean(against_judge("e.jsonl", export, &[]))["b"], "ann");
+    assert_eq!(assert_clean(against_judge("e.jsonl", &export, &[]))["b"], "ann");
+    let odd = export.replacen("ignore", "maybe", 1);
+    against_judge("e.jsonl", odd, &[]).exits(2).says("line 1: its answer `maybe`");
 }

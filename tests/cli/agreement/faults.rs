@@ -11,6 +11,16 @@ fn an_unknown_label_is_named_and_counts_as_a_disagreement() {
 }
 
 #[test]
+fn a_label_that_people_share_and_the_judge_lacks_is_unknown() {
+    let sandbox = Sandbox::new();
+    let theirs = plain(PERSON).replace("t0,3,F", "t0,3,Edit");
+    sandbox.write("judge.csv", plain(JUDGE)).write("ann.csv", &theirs).write("bob.csv", &theirs);
+    sandbox.run(&["agree", "ann.csv", "bob.csv"]).exits(0);
+    let finished = sandbox.run(&["agree", "judge.csv", "ann.csv", "bob.csv"]).exits(1);
+    finished.says("bob.csv, line 4: unknown label `Edit`");
+}
+
+#[test]
 fn a_repeat_counts_once_and_a_contradiction_not_at_all() {
     assert_clean(against_judge("ann.csv", plain(PERSON) + "t0,3,fix\n", &[]).says("counted once"));
     let finished = against_judge("ann.csv", plain(PERSON) + "t0,3,V\n", &[]).exits(1);

@@ -3,8 +3,10 @@
 mod exports;
 mod faults;
 mod figures;
+mod kept;
 mod oracle;
 mod relabel;
+mod report;
 mod sample;
 mod shapes;
 

@@ -122,5 +122,16 @@ fn filled_in_workbooks_give_agreement_and_corrected_shares() {
     let pairs = sandbox.run(&["agree", "s", "--figure", "matrix.svg"]).exits(0);
     assert_eq!(pairs.column("b"), ["annotator-1", "annotator-2"]);
     assert_eq!(pairs.column("agreement"), ["0.75", "0.75"]);
-    assert!(sandbox.read("matrix.svg").contains("<svg"));
+    assert!(!pairs.stderr.contains("did not match"), "{}", pairs.stderr);
+    assert!(sandbox.read("matrix.svg").contains("Localize (L)"));
+
+    // As the shell expands `s/*`, the labeller's own labels are among the people's.
+    for human in [&["s"][..], &["s/annotator-1.xlsx", "s/annotator-2.xlsx", "s/key"]] {
+        sandbox.run(&[&["report", "jobs", "--figures", "svg", "--human"], human].concat()).exits(0);
+        let rows = csv_rows(&sandbox.read("report/tables/corrected-shares-swe.csv"));
+        let fix = rows.iter().find(|row| row["phase"] == "Fix").unwrap();
+        assert_eq!([&fix["group"], &fix["checked"], &fix["labelled"]], ["all runs", "32", "0.0"]);
+        assert_near(fix, "corrected", 1.0 / 6.0);
+        assert!(sandbox.read("report/index.html").contains("75.0% of people’s 64 labels"));
+    }
 }

@@ -80,7 +80,8 @@ fn labels_of_ones_own_work_and_a_blank_is_no_class() {
     sandbox.write("a.csv", "item,label\n1,Y\n2,N\n3,N\n4,\n5,Y\n");
     sandbox.write("b.csv", "item,label\n3,y\n2.0,n\n1,y\n4,n\n5,NA\n6,y\n");
     let finished = sandbox.run(&["agree", "a.csv", "b.csv"]).exits(0);
-    let row = finished.says("1 of a and 2 of b did not match").rows().remove(0);
+    let row =
+        finished.says("a (custom): 1 of 4 units did not match").says("2 of 5").rows().remove(0);
     assert_eq!([&row["scheme"], &row["units"], &row["only_b"]], ["custom", "3", "2"]);
     assert_near(&row, "kappa", 0.4);
 }

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::{assert_near, cells, trial, turns};
-use crate::support::{Sandbox, repository, shell_log};
+use crate::support::{Sandbox, csv_rows, repository, shell_log};
 
 const ASSUMPTION: &str = "assumes that the agent would have acted the same";
 
@@ -98,7 +98,14 @@ fn settings_that_make_no_sense_are_refused() {
 fn each_figure_is_written_with_its_numbers_and_the_assumption() {
     let sandbox = Sandbox::new();
     let example = repository("data/example/terminal");
-    sandbox.run(&["replay", &example, "--window", "1k,2k,unlimited", "--figures", "out"]).exits(0);
+    let draw =
+        |windows| sandbox.run(&["replay", &example, "--window", windows, "--figures", "out"]);
+    draw("32k").exits(0).says("T0 to T4 do not differ");
+    assert!(!sandbox.read("out/replay-context.svg").contains("Summaries"));
+    draw("200,2k,unlimited").exits(0);
+    assert!(sandbox.read("out/replay-context.svg").contains("Summaries"));
+    let survival = csv_rows(&sandbox.read("out/replay-survival.csv"));
+    assert!(survival.iter().all(|row| matches!(&*row["window"], "200" | "")));
     for name in ["context", "overflow", "survival", "growth"] {
         let picture = sandbox.read(&format!("out/replay-{name}.svg"));
         assert!(picture.contains("would have acted the same"), "{name}");

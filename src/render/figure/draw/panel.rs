@@ -42,8 +42,19 @@ impl Panel<'_, '_> {
 
     /// A line through `values` at 0, 1, 2 and so on, with a gap at each that is missing.
     pub fn series(&self, values: &[Option<f64>], stroke: Stroke, marker: Option<Marker>) {
+        self.series_from(0.0, values, stroke, marker);
+    }
+
+    /// The same from `start` on, so that series with equal values can stand side by side.
+    pub fn series_from(
+        &self,
+        start: f64,
+        values: &[Option<f64>],
+        stroke: Stroke,
+        marker: Option<Marker>,
+    ) {
         let points: Vec<Option<Point>> =
-            (0..).zip(values).map(|(x, y)| Some((f64::from(x), (*y)?))).collect();
+            (0..).zip(values).map(|(x, y)| Some((start + f64::from(x), (*y)?))).collect();
         for stretch in points.split(Option::is_none).filter(|stretch| stretch.len() > 1) {
             self.line(stretch.iter().flatten().copied(), stroke);
         }

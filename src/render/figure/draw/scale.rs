@@ -22,6 +22,8 @@ pub(super) enum Scale {
     Percent,
     /// With ticks at whole numbers only.
     Count,
+    /// With ticks at powers of two times 1,024, as windows are sized.
+    Tokens,
     Log,
     /// The `i`th name stands at `i`, counted from the left or from the top.
     Names(Vec<String>),
@@ -60,6 +62,11 @@ impl Axis {
     /// From 0 to exactly `high`.
     pub fn count(title: impl Into<String>, high: f64) -> Self {
         Self::new(title, Scale::Count, 0.0, high)
+    }
+
+    /// As [`Self::count`], with a `k` of 1,024.
+    pub fn tokens(title: impl Into<String>, high: f64) -> Self {
+        Self::new(title, if high < 4096.0 { Scale::Count } else { Scale::Tokens }, 0.0, high)
     }
 
     /// Spans the positive `values`, with a margin.
@@ -118,6 +125,18 @@ impl Axis {
         match &self.scale {
             Scale::Blank => Vec::new(),
             Scale::Names(names) => (0..).map(f64::from).zip(names.iter().cloned()).collect(),
+            Scale::Tokens => {
+                let name =
+                    |at: f64| if at == 0.0 { "0".into() } else { format!("{}k", at / 1024.0) };
+                let every = |power| -> Vec<_> {
+                    let ticks = self.even_ticks(2f64.powi(power)).into_iter();
+                    ticks.map(|(at, _)| (at, name(at))).collect()
+                };
+                ((self.high.log2() as i32 - 3).max(10)..64)
+                    .map(every)
+                    .find(fits)
+                    .unwrap_or_default()
+            }
             Scale::Log => {
                 let choices = [(&[1.0, 2.0, 5.0][..], 1), (&[1.0, 3.0], 1)].into_iter();
                 let choices = choices.chain((1..40).map(|decades| (&[1.0][..], decades)));
@@ -166,6 +185,7 @@ fn label(value: f64, step: f64) -> String {
     let text = match step * (1.0 + 1e-9) {
         _ if value == 0.0 => "0".to_owned(),
         1e6.. => whole(1e6, "M"),
+        1e5.. if value >= 1e6 => format!("{}M", (value / 1e5).round() / 10.0),
         1e4.. => whole(1e3, "k"),
         1.0.. => whole(1.0, ""),
         step => format!("{value:.*}", -step.log10().floor() as usize),
@@ -186,6 +206,8 @@ mod tests {
         assert_eq!(labels(&Axis::percent("", [1.0]), 0.3), ["0", "50", "100"]);
         assert_eq!(labels(&Axis::linear("", [-0.04, 0.09]), 0.3), ["−0.05", "0", "0.05", "0.10"]);
         assert_eq!(labels(&Axis::count("", 2.0), 0.01), ["0", "1", "2"]);
+        assert_eq!(labels(&Axis::tokens("", 1e5), 0.3), ["0", "32k", "64k", "96k"]);
+        assert_eq!(labels(&Axis::linear("", [1.5e6]), 0.3), ["0", "500k", "1M", "1.5M"]);
         assert_eq!(labels(&Axis::log("", [0.01, 12.0]), 0.2), ["0.01", "0.1", "1", "10"]);
     }
 

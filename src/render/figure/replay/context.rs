@@ -9,109 +9,108 @@ use crate::row;
 use crate::stats::inference::mean;
 use crate::text::count;
 
-struct Measure {
-    key: &'static str,
-    heading: &'static str,
-    axis: fn(Vec<f64>) -> Axis,
-    /// Whether its axis has no place for a zero.
-    is_log: bool,
-    of: fn(&Totals) -> Option<f64>,
+/// How much of a window's slot the policies are spread over, so that equal ones all show.
+const SPREAD: f64 = 0.4;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Unit {
+    OfWindow,
+    OfRuns,
+    Events,
+    Dollars,
+    Tokens,
 }
 
-const fn events(
-    key: &'static str,
-    heading: &'static str,
-    of: fn(&Totals) -> Option<f64>,
-) -> Measure {
-    Measure {
-        key,
-        heading,
-        axis: |values| Axis::log("Per run (log scale)", values),
-        is_log: true,
-        of,
-    }
-}
+/// A panel's key, its heading, its unit and its value.
+type Measure = (&'static str, &'static str, Unit, fn(&Totals) -> Option<f64>);
 
-const fn cost(key: &'static str, heading: &'static str, of: fn(&Totals) -> Option<f64>) -> Measure {
-    Measure {
-        key,
-        heading,
-        axis: |values| Axis::linear("Mean cost ($)", values),
-        is_log: false,
-        of,
-    }
-}
-
-const MEASURES: [Measure; 6] = [
-    Measure {
-        key: "peak_share",
-        heading: "Peak context",
-        axis: |values| Axis::percent("Share of the window (%)", values),
-        is_log: false,
-        of: |totals| Some(totals.peak? / totals.window.tokens()? as f64),
-    },
-    events("elisions", "Elisions", |totals| Some(totals.elisions)),
-    events("summaries", "Summaries", |totals| Some(totals.summaries)),
-    Measure {
-        key: "overflow",
-        heading: "Overflow",
-        axis: |values| Axis::percent("Runs (%)", values),
-        is_log: false,
-        of: |totals| Some(totals.overflow),
-    },
-    cost("cost", "Cost with caching", |totals| totals.cost),
-    cost("cost_uncached", "Cost without", |totals| totals.cost_uncached),
+#[rustfmt::skip]
+const MEASURES: [Measure; 8] = [
+    ("peak_share", "Peak context", Unit::OfWindow, |t| Some(t.peak? / t.window.tokens()? as f64)),
+    ("elisions", "Elisions", Unit::Events, |t| Some(t.elisions)),
+    ("summaries", "Summaries", Unit::Events, |t| Some(t.summaries)),
+    ("overflow", "Overflow", Unit::OfRuns, |t| Some(t.overflow)),
+    ("cost", "Cost with caching", Unit::Dollars, |t| t.cost),
+    ("cost_uncached", "Cost without caching", Unit::Dollars, |t| t.cost_uncached),
+    ("fresh_tokens", "Input not in the cache", Unit::Tokens, |t| Some(t.fresh_input)),
+    ("input_tokens", "All input", Unit::Tokens, |t| Some(t.input)),
 ];
 
+impl Unit {
+    fn axis(self, values: impl Iterator<Item = f64>) -> Axis {
+        // A marker at the very top would touch the heading.
+        let raised = |value| value * 1.03;
+        match self {
+            Self::OfWindow => Axis::percent("Share of the window (%)", values),
+            Self::OfRuns => Axis::percent("Runs (%)", values),
+            Self::Events => Axis::log("Per run (log scale)", values),
+            Self::Dollars => Axis::linear("Per run ($)", values.map(raised)),
+            Self::Tokens => Axis::linear("Tokens per run", values.map(raised)),
+        }
+    }
+}
+
 pub fn figure(replay: &Replay, totals: &[Totals], look: Look) -> Figure {
-    let line = |measure: &Measure, policy: Policy| -> Vec<Option<f64>> {
+    let means = |&(.., of): &Measure, policy: Policy| -> Vec<Option<f64>> {
         let point = |&window: &Window| {
             let own = totals.iter().filter(|each| (each.policy, each.window) == (policy, window));
-            mean(&Vec::from_iter(own.filter_map(measure.of)))
+            mean(&Vec::from_iter(own.filter_map(of)))
         };
         replay.windows.iter().map(point).collect()
     };
-    let policies = named(&replay.policies);
-    let x = Axis::names("Window (tokens)", &replay.windows);
-    let plots = MEASURES.iter().zip('a'..).map(|(measure, letter)| {
-        let values = policies.iter().flat_map(|&(policy, _)| line(measure, policy)).flatten();
-        Plot::new(format!("({letter}) {}", measure.heading), &x, &(measure.axis)(values.collect()))
-    });
-
-    let key = |&(policy, name)| Key::line(name, style(policy).0, Some(style(policy).1));
-    let priced = replay.configs.iter().filter(|c| c.runs.iter().any(|run| run.price.is_some()));
-    let costs = match priced.count() {
-        priced if priced == 0 || priced == replay.configs.len() => String::new(),
-        priced => format!(" (cost: over {priced})"),
+    let line = |measure: &Measure, policy: Policy| -> Vec<Option<f64>> {
+        let has_place = |y: &f64| *y > 0.0 || measure.2 != Unit::Events;
+        means(measure, policy).into_iter().map(|y| y.filter(has_place)).collect()
     };
-    let note = format!(
-        "Equal-weight means over {}{costs}. A run that overflows costs only its turns until then.",
-        count(replay.configs.len(), "configuration")
-    );
+    let policies = named(&replay.policies);
+    let values = |measure| policies.iter().flat_map(move |&(p, _)| line(measure, p)).flatten();
+
+    // Tokens stand in for cost where no price is known, and a panel with no point is left out.
+    let priced = replay.configs.iter().filter(|c| c.runs.iter().any(|run| run.price.is_some()));
+    let priced = priced.count();
+    let wanted = MEASURES.iter().filter(|measure| measure.2 != Unit::Tokens || priced == 0);
+    let (shown, empty): (Vec<&Measure>, Vec<_>) = wanted.partition(|m| values(m).next().is_some());
+
+    let name = |window: &Window| window.tokens().map_or("∞".to_owned(), |_| window.to_string());
+    let x = Axis::names("Window (tokens)", &Vec::from_iter(replay.windows.iter().map(name)));
+    let plots = shown.iter().zip('a'..).map(|(&measure, letter)| {
+        Plot::new(format!("({letter}) {}", measure.1), &x, &measure.2.axis(values(measure)))
+    });
+    let key = |&(policy, name)| Key::line(name, style(policy).0, Some(style(policy).1));
+    let note = note(replay.configs.len(), priced, &empty);
     let frame = frame(look, policies.iter().map(key).collect(), &basis(replay), &note);
     let grid = Grid { narrowest: 100.0, ..Grid::tall(plots.collect()) };
     let pages = grid.pages(&frame, |panel, at| {
-        let (measure, mut is_empty) = (&MEASURES[at], true);
-        for &(policy, _) in &policies {
-            let mut values = line(measure, policy);
-            values.iter_mut().for_each(|y| *y = y.filter(|&y| y > 0.0 || !measure.is_log));
-            is_empty &= values.iter().all(Option::is_none);
-            panel.series(&values, style(policy).0, Some(style(policy).1));
-        }
-        if is_empty {
-            panel.say(if measure.is_log { "none" } else { "not known" });
+        for (index, &(policy, _)) in policies.iter().enumerate() {
+            let start = SPREAD * ((index as f64 + 0.5) / policies.len() as f64 - 0.5);
+            let (stroke, marker) = style(policy);
+            panel.series_from(start, &line(shown[at], policy), stroke, Some(marker));
         }
     });
 
     let mut data = data_table(&["measure", "policy"], &["window", "mean"]);
     for measure in &MEASURES {
         for &policy in &replay.policies {
-            let points = replay.windows.iter().zip(line(measure, policy));
-            data.rows
-                .extend(points.map(|(at, y)| row![measure.key, policy.name(), at.tokens(), y]));
+            let points = replay.windows.iter().zip(means(measure, policy));
+            data.rows.extend(points.map(|(at, y)| row![measure.0, policy.name(), at.tokens(), y]));
         }
     }
     let caption = "For each policy and window: a run’s largest prompt, how often old results are \
                    shortened or summarized, how many runs overflow, and the cost.";
     Figure { caption: caption.to_owned(), pages, data }
+}
+
+fn note(configs: usize, priced: usize, empty: &[&Measure]) -> String {
+    let costs = match priced {
+        0 => ", none with a price".to_owned(),
+        _ if priced < configs => format!(" (cost: over {priced})"),
+        _ => String::new(),
+    };
+    let never = empty.iter().filter(|measure| measure.2 == Unit::Events).map(|measure| measure.0);
+    let zeros = match Vec::from_iter(never).join(" or ") {
+        never if never.is_empty() => "Log scales omit 0.".to_owned(),
+        never => format!("There are no {never}."),
+    };
+    let configs = count(configs, "configuration");
+    format!("Equal-weight means over {configs}{costs}. A run ends where it overflows. {zeros}")
 }

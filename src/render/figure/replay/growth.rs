@@ -11,7 +11,7 @@ pub fn figure(replay: &Replay, look: Look) -> Figure {
     // Policies differ most in the smallest window.
     let (window, policies) = (replay.windows[0], named(&replay.policies));
     let mut data = data_table(&["config", "policy"], &["window", "turn", "input_tokens"]);
-    let (mut plots, mut panels) = (Vec::new(), Vec::new());
+    let mut panels = Vec::new();
     for config in &replay.configs {
         let name = &config.config.name;
         let mut curves = Vec::new();
@@ -25,20 +25,25 @@ pub fn figure(replay: &Replay, look: Look) -> Figure {
                 policies.iter().any(|(drawn, _)| *drawn == policy).then_some((policy, curve)),
             );
         }
-        let x = Axis::count("Turn", curves[0].1.len() as f64);
-        let y =
-            Axis::linear("Input tokens so far", curves.iter().flat_map(|(_, c)| c.last().copied()));
-        plots.push(Plot::new(name, &x, &y));
         panels.push(curves);
     }
+    let turns = shared(panels.iter().map(|curves| curves[0].1.len() as f64).collect());
+    let tokens = panels.iter().map(|curves| {
+        curves.iter().flat_map(|(_, curve)| curve.last().copied()).fold(0.0, f64::max)
+    });
+    let tokens = shared(tokens.collect());
+    let plots = replay.configs.iter().zip(turns).zip(tokens).map(|((config, turns), tokens)| {
+        let y = Axis::linear("Input tokens so far", [tokens]);
+        Plot::new(&config.config.name, &Axis::count("Turn", turns), &y)
+    });
 
     let key = |&(policy, name)| Key::line(name, style(policy).0, Some(style(policy).1));
     let note = format!(
         "Window: {window}, with no run ended at an overflow. Each turn adds its mean over the runs \
-         that reach it, as far as a tenth of them do."
+         that reach it, as far as a tenth of them do. T0 covers a policy that equals it."
     );
     let frame = frame(look, policies.iter().map(key).collect(), &basis(replay), &note);
-    let pages = Grid::new(plots).pages(&frame, |panel, at| {
+    let pages = Grid::new(plots.collect()).pages(&frame, |panel, at| {
         // T0 is drawn last, and so shows where another policy has not yet left it.
         for (policy, curve) in panels[at].iter().rev() {
             let (stroke, marker) = style(*policy);
@@ -50,4 +55,13 @@ pub fn figure(replay: &Replay, look: Look) -> Figure {
     let caption = "The input tokens that a run has used by each turn, the summarizer’s included. \
                    They grow with the square of the turns while the whole history is kept.";
     Figure { caption: caption.to_owned(), pages, data }
+}
+
+/// The ends of the panels' axes: all the same, unless that would shrink one to under a third.
+fn shared(mut ends: Vec<f64>) -> Vec<f64> {
+    let largest = ends.iter().copied().fold(0.0, f64::max);
+    if ends.iter().all(|end| 3.0 * end >= largest) {
+        ends.fill(largest);
+    }
+    ends
 }

@@ -36,11 +36,11 @@ fn style(policy: Policy) -> (Stroke, Marker) {
     let (colour, marker) = match policy {
         Policy::T0 => (palette::INK, Marker::Dot),
         Policy::T1 => (palette::SKY, Marker::Square),
-        Policy::T2 => (palette::BLUE, Marker::Ring),
+        Policy::T2 => (palette::BLUE, Marker::Square),
         Policy::T3 => (palette::ORANGE, Marker::Triangle),
         Policy::T4 => (palette::VERMILION, Marker::Diamond),
         Policy::HalfLife => (palette::PURPLE, Marker::Wedge),
-        Policy::State => (palette::GREEN, Marker::Square),
+        Policy::State => (palette::GREEN, Marker::Ring),
     };
     (Stroke::solid(colour, 0.9), marker)
 }

@@ -14,17 +14,19 @@ pub fn figure(replay: &Replay, look: Look) -> Figure {
     let peaks = replay.configs.iter().map(|c| [false, true].map(|only| replay.peaks(c, only)));
     let peaks: Vec<[Vec<u64>; 2]> = peaks.collect();
     let windows: Vec<u64> = replay.windows.iter().filter_map(|window| window.tokens()).collect();
-    // The axis ends at the first window that holds every run: the rest would be a flat line.
+    // The axis ends at the first window that holds every run, if that is near: the rest is flat.
     let largest = peaks.iter().filter_map(|[all, _]| all.last().copied()).max().unwrap_or(0);
-    let end = windows.iter().copied().find(|&window| window >= largest).unwrap_or(largest);
-    let x = Axis::count("Window (tokens)", end as f64 * 1.03);
+    let next = windows.iter().copied().find(|window| (largest..=2 * largest).contains(window));
+    let end = next.unwrap_or(largest);
+    let x = Axis::tokens("Window (tokens)", end as f64 * 1.03);
     let y = Axis::percent("Runs that overflow under T0 (%)", [1.0]);
 
     let mut legend = vec![Key::line("Of all runs", ALL, None)];
     if peaks.iter().any(|[_, resolved]| !resolved.is_empty()) {
         legend.push(Key::line("Of resolved runs", RESOLVED, None));
     }
-    legend.extend(windows.first().map(|_| Key::marker("Windows played", Marker::Dot, ALL.colour)));
+    let played = windows.first().filter(|&&window| window <= end);
+    legend.extend(played.map(|_| Key::marker("Windows played", Marker::Dot, ALL.colour)));
     let plots = replay.configs.iter().map(|config| Plot::new(&config.config.name, &x, &y));
     let pages =
         Grid::new(plots.collect()).pages(&frame(look, legend, &basis(replay), ""), |panel, at| {

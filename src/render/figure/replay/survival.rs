@@ -7,12 +7,14 @@ use crate::analysis::profile::Horizon;
 use crate::analysis::replay::{Policy, Recordings, Replay, Window};
 use crate::analysis::results::tables::key_of;
 use crate::render::figure::Figure;
-use crate::render::figure::draw::{Axis, Cross, Grid, Look, Plot};
+use crate::render::figure::draw::{Axis, Cross, Grid, Key, Look, Plot, Stroke, palette};
 use crate::render::figure::kinds::data_table;
 use crate::render::figure::kinds::survival::{legend, paint};
 use crate::row;
 use crate::table::{Cell, Style};
 use crate::text::count;
+
+const UNCUT: Stroke = Stroke::solid(palette::INK, 0.4);
 
 /// One for each taxonomy, since a figure has one legend.
 pub fn figures(replay: &Replay, look: Look) -> Vec<(String, Figure)> {
@@ -24,8 +26,14 @@ pub fn figures(replay: &Replay, look: Look) -> Vec<(String, Figure)> {
 }
 
 fn figure(replay: &Replay, configs: &[&Recordings], look: Look) -> Figure {
-    let mut windows = [&replay.windows[..], &[Window::UNLIMITED]].concat();
-    windows.dedup();
+    let cut = |config: &Recordings, window| {
+        let plays = config.runs.iter().map(|run| replay.play(run, Policy::T0, window));
+        plays.filter(|played| played.overflow_turn.is_some()).count()
+    };
+    // A window that cuts no run would only repeat the last column.
+    let (mut windows, roomy): (Vec<Window>, Vec<Window>) =
+        replay.windows.iter().partition(|&&window| configs.iter().any(|c| cut(c, window) > 0));
+    windows.push(Window::UNLIMITED);
     let units = || configs.iter().flat_map(|config| &config.runs).flat_map(|run| &run.record.units);
     let (bands, unit) =
         (configs[0].bands.shown_for(units()), configs[0].config.taxonomy.unit.noun());
@@ -45,8 +53,7 @@ fn figure(replay: &Replay, configs: &[&Recordings], look: Look) -> Figure {
                 let about = row![name, window.tokens(), step, survival.runs, going];
                 data.rows.push(about.into_iter().chain(shares).collect());
             }
-            let plays = config.runs.iter().map(|run| replay.play(run, Policy::T0, window));
-            let cut = plays.filter(|played| played.overflow_turn.is_some()).count();
+            let cut = cut(config, window);
             let share =
                 Cell::from(survival.share(&[cut as u32])).shown(Style::Percent).into_owned();
             places.push((row, column));
@@ -57,6 +64,9 @@ fn figure(replay: &Replay, configs: &[&Recordings], look: Look) -> Figure {
     let labels = units().filter_map(|unit| unit.label.as_ref());
     let labellers: BTreeSet<&str> = labels.map(|label| label.labeller()).collect();
     let mut note = format!("Labels by {}.", Vec::from_iter(labellers).join(", "));
+    if let Some(window) = roomy.first().filter(|window| window.tokens().is_some()) {
+        note += &format!(" From {window} up, no run is cut.");
+    }
     if horizon.beyond > 0 {
         note += &format!(" Past the axis: {}.", count(horizon.beyond, "run"));
     }
@@ -69,10 +79,20 @@ fn figure(replay: &Replay, configs: &[&Recordings], look: Look) -> Figure {
         breaks: Vec::new(),
     };
     let grid = Grid { cross: Some(cross), narrowest: 56.0, ..Grid::new(vec![plot; panels.len()]) };
-    let frame = frame(look, legend(bands), &Recordings::basis(configs.iter().copied()), &note);
+    let mut keys = legend(bands);
+    keys.extend((windows.len() > 1).then(|| Key::line("With no limit", UNCUT, None)));
+    let frame = frame(look, keys, &Recordings::basis(configs.iter().copied()), &note);
+    let frame = frame.at_most(110.0 + 150.0 * windows.len() as f64);
     let pages = grid.pages(&frame, |panel, at| {
-        paint(panel, &panels[at].0, bands, horizon.steps);
-        panel.corner_note(panels[at].1.as_slice());
+        let (survival, cut) = &panels[at];
+        paint(panel, survival, bands, horizon.steps);
+        if cut.is_some() {
+            let (whole, _) = &panels[(at / windows.len() + 1) * windows.len() - 1];
+            let going = whole.counts.iter().take(horizon.steps).map(|counts| whole.share(counts));
+            let level = |(step, y): (u32, f64)| [step, step + 1].map(|x| (f64::from(x), y));
+            panel.line((0..).zip(going).flat_map(level), UNCUT);
+        }
+        panel.corner_note(cut.as_slice());
     });
     let caption = "The share of runs still going, by phase, if each had ended when its prompt \
                    passed the window. The corner gives the share of runs so cut.";
