@@ -36,6 +36,9 @@ pub enum Foreground {
         path: String,
         is_new: bool,
     },
+    Pager {
+        path: String,
+    },
     /// A `cat` that copies what is typed.
     Typing,
 }
@@ -56,6 +59,11 @@ impl Session<'_> {
 
     pub fn keystrokes(&mut self, keys: &str) {
         let key = keys.trim();
+        // The screen is a better witness than the guess that a REPL or a quote is still open.
+        if echoes_at_shell_prompt(self.result, key) {
+            self.run_pending();
+            self.terminal.foreground = Foreground::Shell;
+        }
         let is_chord = key.len() <= 4
             && (key.starts_with("C-") || key.starts_with("M-") || key.starts_with('^'));
         let is_control = key.chars().all(char::is_control);
@@ -109,6 +117,18 @@ impl Session<'_> {
         match self.terminal.foreground.clone() {
             Foreground::Shell => return self.type_in_shell(keys),
             Foreground::Editor { path, is_new } => return self.type_in_editor(keys, &path, is_new),
+            Foreground::Pager { path } if keys.starts_with(['/', '?']) || last_line.len() < 2 => {
+                match last_line {
+                    "q" | "Q" => self.note(Deed::Wait, "q"),
+                    _ => self.look(Deed::Read, &path),
+                }
+                .doubt(0.65);
+            }
+            // A pager quits by itself on a short text.
+            Foreground::Pager { .. } => {
+                self.terminal.foreground = Foreground::Shell;
+                return self.type_in_shell(keys);
+            }
             Foreground::Typing => {
                 self.note(Deed::Create, "a file, by typing into cat").doubt(0.7);
                 return if keys.contains('\x04') {
@@ -189,4 +209,13 @@ impl Session<'_> {
 fn shows_shell_prompt(screen: &str) -> bool {
     let last_line = screen.trim_end().lines().next_back().unwrap_or("");
     last_line.ends_with(['#', '$']) && last_line.contains('@')
+}
+
+/// Whether the screen opens with the keys, after a prompt like `user@host:/app# `.
+fn echoes_at_shell_prompt(screen: &str, keys: &str) -> bool {
+    let typed = keys.lines().next().unwrap_or("");
+    let typed = &typed[..typed.floor_char_boundary(20)];
+    let mut prompts = screen.lines().take(4).filter_map(|line| line.split_once("# "));
+    prompts
+        .any(|(prompt, echo)| !typed.is_empty() && prompt.contains('@') && echo.starts_with(typed))
 }

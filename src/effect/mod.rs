@@ -89,7 +89,7 @@ pub enum FileRole {
 pub fn trace(run: &Run, tools: &ToolMap) -> Trace {
     let start = workspace::start_folder(run);
     let nothing = Action::default();
-    let mut session = Session::starting_in(&start);
+    let mut session = Session::new(&start, &run.prompt);
     let mut calls = Vec::new();
     for turn in &run.turns {
         for (index, action) in turn.actions.iter().chain(&turn.rejected).enumerate() {

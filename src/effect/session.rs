@@ -69,8 +69,10 @@ impl<'run> Session<'run> {
     /// What following one word costs, against a byte of script.
     pub const WORD_COST: usize = 16;
 
-    pub fn starting_in(cwd: &str) -> Self {
-        Self { cwd: cwd.to_owned(), ..Self::default() }
+    pub fn new(cwd: &str, task: &'run str) -> Self {
+        let mut session = Self { cwd: cwd.to_owned(), ..Self::default() };
+        session.files.task = task;
+        session
     }
 
     pub fn begin(&mut self, call: usize, action: &'run Action) {
@@ -105,6 +107,7 @@ impl<'run> Session<'run> {
     fn push(&mut self, deed: Deed, subject: Subject, owner: Owner) -> &mut Event {
         if matches!(deed, Deed::Run | Deed::Analyse | Deed::Build | Deed::Test | Deed::Serve) {
             self.files.last_run = Some(self.call);
+            self.files.first_run.get_or_insert(self.call);
         }
         if deed == Deed::Build {
             self.files.first_build.get_or_insert(self.call);

@@ -16,7 +16,13 @@ pub fn echo(session: &mut Session, command: &Command) -> Content {
     let submits = words.first().is_some_and(|word| SUBMIT_MARKERS.contains(&word.trim()));
     session.note(if submits { Deed::Submit } else { Deed::Chore }, command.name);
     let mut text = match words[..] {
-        [only] if only.starts_with('$') && !only.contains('\n') => return Content::Output,
+        // A value that is not known is a program's output, until the agent makes a file of it.
+        [only] if only.starts_with('$') && !only.contains('\n') => {
+            if !command.streams.saved || among(only, "$! $$ $?") {
+                return Content::Output;
+            }
+            "$unknown".to_owned()
+        }
         [format, ref values @ ..] if command.name == "printf" && format.starts_with("%s") => {
             values.join("\n")
         }
@@ -103,20 +109,33 @@ pub fn archive(session: &mut Session, command: &Command) {
     let (lists, unpacks) = match command.name {
         "tar" | "bsdtar" | "cpio" => (
             letters.contains('t') || command.has("--list"),
-            letters.contains('x') || command.has("--extract -x"),
+            letters.contains(['x', 'i']) || command.has("--extract -x"),
         ),
         "7z" | "7za" | "7zr" | "unrar" => (among(mode, "l t"), among(mode, "x e")),
         "zip" => (false, false),
         name => (command.has("-l -t"), name.contains("un") || command.has_letter('d')),
     };
-    if lists {
+    let archive = command.files().first().copied().unwrap_or(command.name);
+    let prints = match command.name {
+        "tar" | "bsdtar" => letters.contains('O') || command.has("-O"),
+        "unzip" | "zip" | "7z" | "7za" | "7zr" | "unrar" | "cpio" => command.has("-p -so"),
+        _ => command.has_letter('c') || command.has_input(),
+    };
+    if lists && command.has_input() {
         session.note(Deed::List, command.name).doubt(0.6);
+    } else if lists {
+        session.look(Deed::List, archive).doubt(0.6);
+    } else if prints && !command.streams.saved {
+        if !command.has_input() {
+            session.look(Deed::Read, archive).doubt(0.6);
+        }
     } else if !unpacks {
         session.note(Deed::Run, command.name).doubt(0.5);
-    } else if command.streams.piped {
-        session.note(Deed::Read, command.name).doubt(0.6);
+        if among(command.name, "tar bsdtar zip 7z 7za") {
+            session.produce(archive, Birth::Generated);
+        }
     } else {
-        session.note(Deed::Install, command.name).doubt(0.75);
+        session.note(Deed::Install, command.name).doubt(0.68);
         let target = if command.name == "unzip" { "-d" } else { "-C" };
         session.produce(command.value(target).unwrap_or("."), Birth::Fetched);
     }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Command, sed_script, wrappers};
+use crate::effect::keys::Foreground;
 use crate::effect::session::Session;
 use crate::effect::words::among;
 use crate::effect::workspace::{Content, paths};
@@ -24,7 +25,11 @@ pub fn consume(session: &mut Session, command: &Command, deed: Deed, files: &[&s
                 Some(entry) if entry.starts_with("net/") && session.serving => {
                     session.note(Deed::Ping, path).doubt(0.7);
                 }
+                Some(entry) if paths::is_definite(entry) => session.note(deed, path).doubt(0.6),
                 Some(_) => session.note(Deed::Probe, path).doubt(0.6),
+                None if path.starts_with("/var/log/") && session.serving => {
+                    session.note(Deed::Ping, path).doubt(0.6);
+                }
                 // `cat a > b` only copies.
                 None if command.streams.saved && command.name == "cat" => {}
                 None => {
@@ -41,7 +46,9 @@ pub fn consume(session: &mut Session, command: &Command, deed: Deed, files: &[&s
     match command.streams.input {
         Content::Copy { of, .. } if command.streams.from_file => _ = session.note_file(deed, of),
         // Trying an expression on a made-up line is an experiment.
-        Content::Text(_) if among(command.name, "sed awk perl") && !command.streams.saved => {
+        Content::Text(_)
+            if among(command.name, "sed awk perl base64") && !command.streams.saved =>
+        {
             session.note(Deed::Run, command.name).doubt(0.55)
         }
         _ => {}
@@ -58,7 +65,11 @@ pub fn view(session: &mut Session, command: &Command) -> Content {
         }
         return consume(session, command, Deed::Read, &files);
     }
-    consume(session, command, Deed::Read, &command.files()).filtered()
+    let files = command.files();
+    if let ("less" | "more", [path]) = (command.name, &files[..]) {
+        session.terminal.foreground = Foreground::Pager { path: (*path).to_owned() };
+    }
+    consume(session, command, Deed::Read, &files).filtered()
 }
 
 pub fn convert(session: &mut Session, command: &Command) -> Content {
@@ -67,11 +78,19 @@ pub fn convert(session: &mut Session, command: &Command) -> Content {
         "jq" | "yq" => command.operands("").skip(1).filter(|w| paths::is_plausible(w)).collect(),
         _ => command.files(),
     };
-    let content = consume(session, command, Deed::Read, &files).filtered();
-    if command.streams.saved && matches!(content, Content::Copy { .. }) {
-        session.note(Deed::Analyse, command.name).doubt(0.55);
+    if command.name == "yq" && command.has("-i --inplace") {
+        return edit_in_place(session, &files, &[]);
     }
-    content
+    let content = consume(session, command, Deed::Read, &files);
+    match content {
+        // Agents encode a file's text to get it past the shell's quoting.
+        Content::Text(_) if command.name == "base64" => return Content::Text("$unknown".into()),
+        Content::Copy { .. } if command.streams.saved => {
+            session.note(Deed::Analyse, command.name).doubt(0.55);
+        }
+        _ => {}
+    }
+    content.filtered()
 }
 
 pub fn grep(session: &mut Session, command: &Command) -> Content {
@@ -146,6 +165,8 @@ pub fn list(session: &mut Session, command: &Command) {
     }
     let is_full = command.name == "ls"
         && !(command.streams.piped || command.streams.saved || command.has_letter('d'));
+    // A terminal's screen may be taken before the listing is there, or after its top has gone.
+    let is_full = is_full && (!command.has_letter('l') || session.result.contains("total "));
     for path in folders {
         session.list(path, is_full);
     }

@@ -8,6 +8,7 @@ mod network;
 mod running;
 mod sed_script;
 mod snippet;
+mod subcommands;
 mod suites;
 mod table;
 mod wrappers;
@@ -25,6 +26,12 @@ use super::{Deed, tool};
 /// Follows one simple command, and gives what it prints.
 pub fn run(session: &mut Session, words: &[Cow<str>], streams: Streams) -> Content {
     let Some((path, args)) = words.split_first() else { return Content::Nothing };
+    if let Some(meant) = without_debris(words) {
+        let first = session.events.len();
+        let output = wrappers::inner(session, &meant, streams);
+        session.doubt_since(first, 0.65);
+        return output;
+    }
     let command = Command { path, name: table::canonical(paths::name(path)), args, streams };
     let is_own = path.contains('/') && {
         let file = session.find(path);
@@ -46,6 +53,18 @@ pub fn run(session: &mut Session, words: &[Cow<str>], streams: Streams) -> Conte
         Some(program) => dispatch(session, program, command),
         None => running::unlisted(session, &command),
     }
+}
+
+/// The command that was meant, where a garbled call has stray punctuation before a known program.
+fn without_debris<'a>(words: &'a [Cow<str>]) -> Option<Vec<Cow<'a, str>>> {
+    let rest = words[0].trim_start_matches([':', ',', '}', ']']);
+    if rest.len() == words[0].len() {
+        return None;
+    }
+    let meant = Some(rest).filter(|rest| !rest.is_empty()).into_iter();
+    let meant: Vec<_> = meant.chain(words[1..].iter().map(AsRef::as_ref)).map(Cow::from).collect();
+    let program = meant.first()?;
+    (is_known(program) || program.starts_with("./")).then_some(meant)
 }
 
 /// Whether a program with this name is known.
@@ -107,7 +126,9 @@ fn dispatch(session: &mut Session, program: Program, command: Command) -> Conten
         }
         Program::Does(deed) => {
             session.note(deed, command.name);
-            session.serving |= deed == Deed::Run && command.streams.background;
+            if deed == Deed::Run {
+                running::note_outputs(session, &command);
+            }
             return if deed == Deed::Chore { Content::Nothing } else { Content::Output };
         }
         Program::Cd => filing::cd,
@@ -128,6 +149,8 @@ fn dispatch(session: &mut Session, program: Program, command: Command) -> Conten
         Program::Tester => suites::test,
         Program::Linter => suites::lint,
         Program::Formatter => suites::format,
+        Program::Rewriter => suites::reformat,
+        Program::Multiplexer => wrappers::multiplexer,
         Program::Editor => snippet::editor,
         Program::Debugger => snippet::debugger,
         Program::AgentCommand => tool::agent_command,

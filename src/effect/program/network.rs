@@ -9,7 +9,12 @@ use crate::effect::workspace::{Birth, Content, paths};
 impl Session<'_> {
     /// What a request for the page at this address is for.
     pub fn request_deed(&self, url: &str) -> Deed {
-        let is_local = ["localhost", "127.0.0.1", "0.0.0.0"].iter().any(|host| url.contains(host));
+        let address = url.split_once("://").map_or(url, |(_, address)| address);
+        let host = address.split(['/', ':']).next().unwrap_or("");
+        // A name with no dot is one of this machine's own.
+        let is_local = among(host, "127.0.0.1 0.0.0.0")
+            || host.ends_with(".local")
+            || !(host.is_empty() || host.contains(['.', '$']));
         match is_local {
             true if self.serving => Deed::Ping,
             false if url.contains("search") || url.contains("?q=") => Deed::WebSearch,

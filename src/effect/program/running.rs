@@ -1,6 +1,6 @@
 //! Running programs and scripts, and following the agent's own to what they change.
 
-use super::{Command, Streams, looking, sed_script, snippet, suites, table, wrappers};
+use super::{Command, Streams, looking, sed_script, snippet, subcommands, suites, table, wrappers};
 use crate::effect::Deed;
 use crate::effect::keys::Foreground;
 use crate::effect::session::Session;
@@ -15,7 +15,9 @@ const BUILDER_NAMES: &str = "build install setup bootstrap compile autogen get-p
 /// A program that the tables do not know.
 pub fn unlisted(session: &mut Session, command: &Command) -> Content {
     let name = command.name;
-    let is_name = |c: char| c.is_alphanumeric() || "_-.+$".contains(c);
+    // Broken quoting and garbled calls leave stray words where a program should stand.
+    let is_name = name.starts_with(|c: char| c.is_alphanumeric() || "_.$".contains(c))
+        && name.chars().all(|c| c.is_alphanumeric() || "_-.+${}".contains(c));
     let is_daemon = name.contains("server") || name.starts_with("qemu-system");
     let is_installed =
         ["/usr/bin/", "/usr/sbin/", "/usr/lib/"].iter().any(|top| command.path.starts_with(top));
@@ -24,17 +26,23 @@ pub fn unlisted(session: &mut Session, command: &Command) -> Content {
         session.note(Deed::Chore, name);
     } else if command.path.starts_with("/etc/init.d/") {
         session.note(Deed::Serve, name);
+    } else if !is_name {
+        session.note(Deed::Unknown, name);
     } else if is_file {
         session.run_file(command.path, Some(command));
-    } else if name.is_empty() || !name.chars().all(is_name) {
-        session.note(Deed::Unknown, name);
-    } else if let Some(deed) = suites::subcommand(command, table::USUAL_SUBCOMMANDS) {
+    } else if name.starts_with("setup-") {
+        session.note(Deed::Install, name).doubt(0.65);
+    } else if let Some(deed) = suites::subcommand(command, subcommands::USUAL) {
         session.note(deed, name).doubt(0.55);
     } else if is_daemon {
         session.note(Deed::Serve, name).doubt(0.75);
     } else {
-        session.note(Deed::Run, name).doubt(0.8);
-        session.serving |= command.streams.background;
+        // Of a program that is not known, only its being given the agent's file says much.
+        let is_given_own = command.operands("").take(20).any(|word| {
+            let file = session.files.get(&paths::join(&session.cwd, word));
+            file.is_some_and(|file| session.files[file].birth == Birth::Authored)
+        });
+        session.note(Deed::Run, name).doubt(if is_given_own { 0.9 } else { 0.68 });
         note_outputs(session, command);
     }
     Content::Output
@@ -48,8 +56,11 @@ impl Session<'_> {
         let (deed, certainty) = if is_own { (Deed::Run, 1.0) } else { supplied_program(path) };
         self.files[file].ran = true;
         self.note_file(deed, file).doubt(certainty);
+        if deed == Deed::Run && self.files.follows_build(file) && paths::extension(path).is_empty()
+        {
+            self.files.made(file, Birth::Generated);
+        }
         if let Some(command) = command {
-            self.serving |= command.streams.background;
             note_outputs(self, command);
             // Programs take their output last.
             if let Some(last) = command.operands("").skip(1).last().filter(|_| is_own) {
@@ -83,6 +94,7 @@ impl Session<'_> {
             "py" => self.python_file(file, &text),
             "sh" | "bash" => _ = self.nested(0, |session| session.shell(&text)),
             "js" | "mjs" | "cjs" | "ts" | "rb" | "php" => snippet::follow_rewrite(self, &text),
+            "patch" | "diff" => _ = self.spend(text.len()) && self.apply_patch(&text),
             _ if interpreter.contains("python") => self.python_file(file, &text),
             _ if interpreter.ends_with("sh") => _ = self.nested(0, |session| session.shell(&text)),
             _ => {}
@@ -108,13 +120,17 @@ fn supplied_program(path: &str) -> (Deed, f32) {
     }
 }
 
-/// Notes the files that a program's arguments name as its output.
-fn note_outputs(session: &mut Session, command: &Command) {
+/// Notes what a program leaves behind: the files that its arguments name as output, or a server.
+pub fn note_outputs(session: &mut Session, command: &Command) {
+    const OPTIONS: &str = "-o -out -keyout -output --out --output --output_path --output-dir";
+    session.serving |= command.streams.background;
+    let converts = among(command.name, "ffmpeg convert magick sox");
+    let last = command.operands("").last().filter(|_| converts);
     let named = command.operands("").filter(|word| {
         paths::is_plausible(word)
             && word.split('/').any(|part| paths::is_named(part, "out output result results"))
     });
-    for path in command.values("-o --out --output --output_path --output-dir").chain(named) {
+    for path in command.values(OPTIONS).chain(named).chain(last) {
         session.produce(path, Birth::Generated);
     }
 }

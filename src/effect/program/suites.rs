@@ -1,10 +1,10 @@
 //! Package managers, build tools, compilers, test runners and linters.
 
-use super::{Command, table, wrappers};
-use crate::effect::Deed;
+use super::{Command, running, subcommands, wrappers};
 use crate::effect::session::Session;
 use crate::effect::words::among;
 use crate::effect::workspace::{Birth, Content, paths};
+use crate::effect::{Deed, Owner};
 
 /// Suites whose `run` or `exec` takes a whole command.
 const RUNNERS: &str = "uv poetry pipenv pdm hatch pipx conda mamba micromamba bundle coverage opam";
@@ -16,7 +16,7 @@ pub fn run(session: &mut Session, command: Command) -> Content {
     let mut operands = command.positions(VALUED);
     let (first, second) = (operands.next(), operands.next());
     let runs = first.is_some_and(|(_, word)| among(word, "run exec dlx run-script"));
-    let deeds = table::subcommands(command.name);
+    let deeds = subcommands::of(command.name);
     let named = subcommand(&command, deeds);
     let wrapped = match (first, second) {
         (_, Some((at, _))) if runs && among(command.name, RUNNERS) => Some(at),
@@ -32,9 +32,12 @@ pub fn run(session: &mut Session, command: Command) -> Content {
     let sure = named.is_some() || matches!(deed, Deed::Install | Deed::Build | Deed::Serve);
     match deed {
         Deed::Test | Deed::Run => on_files(session, &command, deed),
+        Deed::Read => _ = session.look(deed, command.value("-in").unwrap_or(command.name)),
         _ => session.note(deed, command.name).doubt(if sure { 1.0 } else { 0.7 }),
     }
-    session.serving |= command.streams.background && deed == Deed::Run;
+    if deed == Deed::Run {
+        running::note_outputs(session, &command);
+    }
     Content::Output
 }
 
@@ -89,7 +92,11 @@ fn on_files(session: &mut Session, command: &Command, deed: Deed) {
     if session.events.len() == first {
         let module = command.operands("").last().map(|module| format!("{module}.py"));
         let unknown = session.file("$unnamed");
-        match module.and_then(|name| session.files.namesake(unknown, &name)) {
+        // A runner that is started in a project of the agent's making runs the agent's tests.
+        let here = session.file(".");
+        let is_own = deed == Deed::Test && session.files.owner(here) == Owner::Appeared;
+        let named = module.and_then(|name| session.files.namesake(unknown, &name));
+        match named.or(is_own.then_some(here)) {
             Some(file) => session.note_file(deed, file),
             None => session.note(deed, command.name),
         };
@@ -101,15 +108,27 @@ pub fn test(session: &mut Session, command: &Command) {
 }
 
 pub fn lint(session: &mut Session, command: &Command) {
+    if command.has("--fix --write") {
+        return reformat(session, command);
+    }
     on_files(session, command, Deed::Lint);
 }
 
-/// A formatter is a linter when it only checks, and tidies up otherwise.
+/// A formatter is a linter unless it writes.
 pub fn format(session: &mut Session, command: &Command) {
-    let first = session.events.len();
+    let writes_unasked = among(command.name, "black isort rustfmt") || command.has("format");
+    let only_checks = command.has("--check --check-only --diff -c");
+    if command.has("-w -i --in-place") || (writes_unasked && !only_checks) {
+        return reformat(session, command);
+    }
     lint(session, command);
-    if !command.has("check --check --check-only --diff -d -l") {
-        session.doubt_since(first, 0.55);
+}
+
+/// Edits that leave the code's meaning as it was, and so carry no change.
+pub fn reformat(session: &mut Session, command: &Command) {
+    session.note(Deed::Lint, command.name).doubt(0.55);
+    for path in command.files().into_iter().filter(|path| paths::is_plausible(path)) {
+        session.look(Deed::Modify, path).doubt(0.65);
     }
 }
 
@@ -124,5 +143,7 @@ pub fn compile(session: &mut Session, command: &Command) {
     let deed =
         if matches!(command.streams.input, Content::Text(_)) { Deed::Run } else { Deed::Build };
     on_files(session, command, deed);
-    session.produce(command.value("-o").unwrap_or("a.out"), Birth::Generated);
+    let source = command.operands("").last().filter(|_| among(command.name, "rustc ghc"));
+    let output = command.value("-o").or(source.map(paths::stem));
+    session.produce(output.unwrap_or("a.out"), Birth::Generated);
 }

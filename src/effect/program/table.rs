@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+use super::subcommands::SUITES;
 use crate::effect::Deed::{self, *};
 use crate::effect::words::index;
 
@@ -42,6 +43,7 @@ pub enum Program {
     /// It shows processes or ports, or knocks on one.
     Monitor,
     Remote,
+    Multiplexer,
     Shell,
     Python,
     Interpreter,
@@ -50,6 +52,8 @@ pub enum Program {
     Tester,
     Linter,
     Formatter,
+    /// It rewrites the files that it is given.
+    Rewriter,
     Editor,
     Debugger,
     /// One of SWE-agent's commands.
@@ -62,12 +66,13 @@ const PROGRAMS: &[(Program, &str)] = &[
         "cat head tail less more nl tac bat batcat zcat bzcat xzcat zless xxd od hexdump hd \
          strings file wc stat readelf objdump nm ldd size otool c++filt exiftool identify ffprobe \
          mediainfo pdfinfo soxi binwalk column fold rev uniq cut expand fmt pr javap zipinfo \
-         h5dump isoinfo ncdump checksec filemap",
+         h5dump isoinfo ncdump checksec filemap blkid dumpe2fs tshark tcpdump capinfos \
+         pdffonts dis pickletools hexyl xzless bzless uchardet gcov",
     ),
     (
         Program::Converter,
         "sort tr paste join comm shuf split iconv base64 base32 jq yq xmllint xmlstarlet csvlook \
-         csvcut pdftotext tesseract",
+         csvcut csvstat pdftotext tesseract pandoc",
     ),
     (Program::Grep, "grep egrep fgrep zgrep rg ag ack ast-grep"),
     (Program::Sed, "sed gsed"),
@@ -102,6 +107,7 @@ const PROGRAMS: &[(Program, &str)] = &[
          journalctl pg_isready",
     ),
     (Program::Remote, "ssh su runuser"),
+    (Program::Multiplexer, "tmux screen"),
     (Program::Shell, "bash sh zsh dash ash ksh source . eval"),
     (Program::Python, "python py pypy ipython"),
     (
@@ -130,6 +136,7 @@ const PROGRAMS: &[(Program, &str)] = &[
         Program::Formatter,
         "black isort ruff autopep8 yapf prettier biome gofmt goimports rustfmt clang-format",
     ),
+    (Program::Rewriter, "dos2unix unix2dos 2to3 pyupgrade autoflake"),
     (Program::Editor, "vi vim nvim view nano emacs ed ex"),
     (Program::Debugger, "gdb lldb pdb ipdb r2 radare2"),
     (
@@ -154,7 +161,7 @@ const PROGRAMS: &[(Program, &str)] = &[
         "which whereis type whatis uname whoami id hostname nproc lscpu lsblk lsb_release free df \
          printenv arch getent dpkg-query apt-cache apt-file ldconfig pkg-config nvidia-smi ip \
          ifconfig ping nslookup dig host groups getconf compgen lsmod locale uptime site sysconfig \
-         platform dmesg mailq",
+         platform dmesg mailq ssh-keyscan findmnt lspci who last vmstat llvm-config python-config",
     ),
     (Program::Does(Manual), "man info pydoc help perldoc"),
     (
@@ -163,8 +170,10 @@ const PROGRAMS: &[(Program, &str)] = &[
          virtualenv ensurepip easy_install dpkg-reconfigure debconf-set-selections \
          add-apt-repository apt-key update-alternatives update-ca-certificates locale-gen useradd \
          adduser groupadd usermod chpasswd passwd ssh-keygen yt-dlp youtube-dl gdown \
-         huggingface-cli hf aria2c scp postmap newaliases a2enmod a2ensite initdb createdb mount \
-         crontab dpkg-deb debootstrap certbot make-ssl-cert",
+         huggingface-cli hf aria2c scp postmap newaliases a2enmod a2ensite initdb createdb \
+         debootstrap certbot make-ssl-cert createuser userdel gpasswd htpasswd rc-update modprobe \
+         dpkg-divert postalias a2dissite ssh-copy-id ssh-add dhclient udhcpc losetup mk-build-deps \
+         debuild dpkg-buildpackage dpkg-source corepack",
     ),
     (
         Program::Does(Build),
@@ -173,11 +182,13 @@ const PROGRAMS: &[(Program, &str)] = &[
     (
         Program::Does(Serve),
         "sshd httpd apache2 mysqld mysqld_safe mongod postgres redis-server memcached dockerd cron \
-         supervisord http.server Xvfb x11vnc websockify",
+         supervisord http.server Xvfb x11vnc websockify \
+         vncserver jupyter jupyter-notebook jupyter-lab caddy haproxy dnsmasq dovecot rsyslogd",
     ),
     (
         Program::Does(Run),
-        "john hashcat gpg uvicorn gunicorn flask ffmpeg convert magick bc pdflatex xelatex latexmk",
+        "john hashcat gpg uvicorn gunicorn flask ffmpeg convert magick bc pdflatex xelatex latexmk \
+         pdftoppm sox torchrun cProfile timeit dc",
     ),
     (Program::Does(Wait), "sleep wait fg bg"),
     (
@@ -185,79 +196,8 @@ const PROGRAMS: &[(Program, &str)] = &[
         "chmod chown chgrp kill pkill killall true false : set unset shopt alias unalias \
          exit logout return break continue shift read trap clear reset stty date history hash \
          umask ulimit sync disown basename dirname seq yes expr let mktemp mkfifo truncate \
-         deactivate tmux screen",
+         deactivate quit setfacl chattr umount tput cal rename",
     ),
-];
-
-/// Each suite of commands, with what its subcommands do. `*` stands for any other, and for none.
-const SUITES: &[(&str, &[(Deed, &str)])] = &[
-    (
-        "pip pipx uv poetry pipenv pdm hatch conda mamba micromamba pyenv nvm rustup opam apt \
-         apt-get aptitude apk yum dnf brew snap gem bundle composer cpan cpanm luarocks tlmgr",
-        &[
-            (Install, "*"),
-            (Probe, "list ls show freeze search info policy index tree which versions check"),
-            (Chore, "activate deactivate"),
-            (Test, "test"),
-        ],
-    ),
-    ("dpkg rpm", &[(Install, "*"), (Probe, "-l -L -s -S -c -q -qa --list --get-selections")]),
-    (
-        "npm yarn pnpm bun deno grunt gulp nx turbo lerna",
-        &[
-            (Run, "start dev serve"),
-            (Install, "* install i ci add remove uninstall update init link rebuild"),
-            (Probe, "list ls view info why outdated root config"),
-            (Test, "test t tests jest mocha vitest karma unit e2e spec"),
-            (Lint, "lint eslint check typecheck type-check types tsc check-types format"),
-            (Build, "build compile bundle"),
-        ],
-    ),
-    (
-        "cargo go dotnet swift zig mix stack cabal dune lake dart flutter",
-        &[
-            (Install, "*"),
-            (Run, "run exec bench"),
-            (Test, "test t nextest runtest"),
-            (Lint, "check clippy vet fmt analyze"),
-            (Build, "build b compile generate"),
-            (Probe, "env list tree metadata"),
-            (Manual, "doc"),
-        ],
-    ),
-    (
-        "make gmake ninja cmake meson just rake mvn mvnw gradle gradlew ant sbt bazel defects4j \
-         setup.py",
-        &[
-            (Build, "*"),
-            (Test, "test tests check verify unittest unittests pytest testOnly"),
-            (Lint, "lint vet checkstyle spotless typecheck"),
-            (Run, "run exec"),
-            (Install, "install develop"),
-        ],
-    ),
-    ("manage.py django django-admin rails artisan", &[(Run, "*"), (Test, "test"), (Lint, "check")]),
-    ("coverage", &[(Run, "*"), (Review, "report")]),
-    (
-        "service systemctl supervisorctl nginx apachectl apache2ctl postfix pg_ctl pg_ctlcluster",
-        &[(Serve, "*"), (Ping, "status is-active -t -T configtest check"), (Probe, "list-units")],
-    ),
-    (
-        "docker podman docker-compose kubectl",
-        &[(Install, "*"), (Run, "run exec"), (Serve, "up start"), (Probe, "ps images info get")],
-    ),
-    (
-        "openssl",
-        &[(Run, "*"), (Read, "-noout -text"), (Compare, "verify dgst"), (Ping, "s_client")],
-    ),
-];
-
-/// What subcommands usually mean, for a program that is not in the tables.
-pub const USUAL_SUBCOMMANDS: &[(Deed, &str)] = &[
-    (Test, "test"),
-    (Install, "install setup init configure download create"),
-    (Serve, "start restart reload stop"),
-    (Probe, "list ls info status"),
 ];
 
 pub fn program(name: &str) -> Option<Program> {
@@ -266,13 +206,6 @@ pub fn program(name: &str) -> Option<Program> {
         index(&PROGRAMS.iter().copied().chain(suites).collect::<Vec<_>>())
     });
     INDEX.get(name).copied()
-}
-
-pub fn subcommands(suite: &str) -> &'static [(Deed, &'static str)] {
-    static INDEX: LazyLock<FxHashMap<&str, &[(Deed, &str)]>> = LazyLock::new(|| {
-        index(&SUITES.iter().map(|&(names, deeds)| (deeds, names)).collect::<Vec<_>>())
-    });
-    INDEX.get(suite).copied().unwrap_or_default()
 }
 
 /// The name under which the tables know a program: `python3.11` is `python`, and

@@ -64,3 +64,22 @@ pub fn remote(session: &mut Session, command: &Command) -> Content {
     }
     Content::Output
 }
+
+/// `tmux` and `screen`, which run what they are sent.
+pub fn multiplexer(session: &mut Session, command: &Command) {
+    let first = session.events.len();
+    let mut operands = command.operands("-t -s -n -c -x -y -S -L");
+    match (operands.next().unwrap_or(""), operands.next()) {
+        ("ls" | "list-sessions" | "list-panes" | "list-windows", _) => {
+            session.note(Deed::Probe, command.name);
+        }
+        ("capture-pane", _) => _ = session.note(Deed::Wait, command.name),
+        ("send-keys" | "send" | "new" | "new-session" | "new-window", Some(text))
+            if !text.starts_with("C-") && text != "Enter" =>
+        {
+            session.subshell(|session| session.shell(text));
+        }
+        _ => _ = session.note(Deed::Chore, command.name),
+    }
+    session.doubt_since(first, 0.65);
+}

@@ -204,6 +204,14 @@ impl<'a> Walk<'a> {
             (_, "urlretrieve" | "hf_hub_download" | "snapshot_download") => {
                 return self.step(Step::Do(Deed::Install, "Python"));
             }
+            (module, "test" | "doctest") if !module.is_empty() => {
+                return self.step(Step::Do(Deed::Test, "a package's own runner"));
+            }
+            ("ast", "parse") if matches!(site.at(0), Value::Content(..)) => {
+                self.script.traits.parses = true;
+                Some(Call::Shows)
+            }
+            (_, "write") if file.is_some() && site.module != "sys" => Some(Call::Saves),
             ("py_compile" | "compileall", _) => {
                 return self.step(Step::Do(Deed::Lint, "py_compile"));
             }

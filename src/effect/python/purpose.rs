@@ -34,6 +34,8 @@ pub struct Traits {
     /// Whether it runs text as code.
     pub evaluates: bool,
     pub asserts: bool,
+    /// Whether it parses a file as Python.
+    pub parses: bool,
     /// Whether it has syntax errors.
     pub broken: bool,
     /// Whether it was too long or too deep to read.
@@ -82,8 +84,10 @@ fn purpose(traits: &Traits, events: &[Event], is_filter: bool) -> Purpose {
         () if traits.evaluates || (did(&[Create]) && did(&[Run])) => Whole(Run, 0.85),
         () if did(&[Browse, WebSearch]) && traits.pattern_matches > 0 => Whole(Run, 0.5),
         () if did(&[Browse]) && writes && work < HEAVY_WORK => Whole(Install, 0.55),
+        () if idle && traits.parses && traits.loops == 0 && !writes => Whole(Lint, 0.9),
+        () if idle && checks && library.is_none() && !traits.asserts => Steps(0.95),
         () if checks && traits.definitions < 2 => Whole(Check, if light { 0.85 } else { 0.65 }),
-        () if light && traits.introspects => Whole(Introspect, if idle { 0.85 } else { 0.7 }),
+        () if light && traits.introspects => Whole(Introspect, if idle { 0.8 } else { 0.65 }),
         () if light && reads && library.is_some() && !writes => Purpose::Loading,
         () if light && did(&[Fill]) => Whole(Run, 0.75),
         () if light && events.iter().any(|e| !matches!(e.deed, Delete | MakeFolder)) => {
@@ -94,7 +98,8 @@ fn purpose(traits: &Traits, events: &[Event], is_filter: bool) -> Purpose {
         () if idle && traits.locates => Whole(Probe, 0.7),
         () if light && is_filter => Whole(Chore, 0.6),
         () if idle && traits.attributes == 0 && traits.shows < 3 && library.is_some() => {
-            Whole(if library.is_some_and(vocabulary::is_tooling) { Probe } else { Import }, 0.85)
+            let asks = traits.shows == 0 && library.is_some_and(vocabulary::is_tooling);
+            Whole(if asks { Probe } else { Import }, if traits.shows == 0 { 0.85 } else { 0.65 })
         }
         () if idle && traits.attributes > 0 && library.is_some() => Whole(Load, 0.65),
         () if reads && library.is_none() && !writes && !traits.asserts => {
@@ -118,12 +123,16 @@ impl Session<'_> {
             }
             Purpose::Whole(Deed::Import, certainty) => {
                 let module = traits.library.as_deref().unwrap_or("");
-                let deed = if self.is_own_module(module) { Deed::Check } else { Deed::Import };
-                self.note(deed, module).doubt(certainty);
+                let event = match self.is_own_module(module) {
+                    true => self.note(Deed::Check, &format!("an import of {module}")),
+                    false => self.note(Deed::Import, module),
+                };
+                event.doubt(certainty);
             }
             Purpose::Whole(deed, certainty) => {
                 self.enclose_since(first, None);
-                self.note(deed, "a Python snippet").doubt(certainty);
+                let name = if deed == Deed::Load { "values in Python" } else { "a Python snippet" };
+                self.note(deed, name).doubt(certainty);
             }
         }
     }

@@ -41,7 +41,8 @@ const CALLS: &[(Call, &str)] = &[
          groups start end escape cursor fetchall fetchone print_exc filterwarnings insert \
          raise_for_status Request create_default_context set_option getpixel convert array \
          extract_text get_text BytesIO StringIO DictReader reader flush write import_module \
-         __import__ invalidate_caches ljust rjust",
+         __import__ invalidate_caches ljust rjust getattr hasattr callable iterrows itertuples \
+         iter_rows cell namelist expanduser isdigit",
     ),
     (
         Call::Introspects,

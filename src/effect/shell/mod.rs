@@ -41,7 +41,11 @@ impl Session<'_> {
             if lexed.open && text.contains("\\n") && !text.contains('\n') && text.contains("<<") {
                 return session.commands(&lex(&text.replace("\\n", "\n")).tokens);
             }
-            session.commands(&lexed.tokens)
+            let first = session.events.len();
+            let output = session.commands(&lexed.tokens);
+            // After a stray quote, words may have been taken for commands and commands for words.
+            session.doubt_since(first, if lexed.open { 0.7 } else { 1.0 });
+            output
         })
     }
 
@@ -119,6 +123,7 @@ impl Session<'_> {
         }
         self.redirected(tokens, streams, |session, streams| match &words[settings..] {
             [] if settings == 0 => Content::Text("".into()),
+            [only] if only == ":" && streams.saved => Content::Text("".into()),
             command => program::run(session, command, streams),
         })
     }

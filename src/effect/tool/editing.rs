@@ -31,7 +31,7 @@ impl Session<'_> {
         let path = self.target(arguments);
         match tool {
             // Editor tools list a folder when asked to view one.
-            Tool::Read if self.is_folder(&path) => return self.list(&path, false),
+            Tool::Read if self.is_folder(&path) => return self.list(&path, true),
             Tool::Read => _ = self.look(Deed::Read, &path),
             Tool::Write => {
                 self.write(&path, Content::Text(arguments.text(NEW_TEXT).unwrap_or("").into()));

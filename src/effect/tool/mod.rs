@@ -14,6 +14,7 @@ use table::Tool;
 
 use super::keys::Foreground;
 use super::session::Session;
+use super::workspace::Content;
 use super::{Channel, Deed, shell};
 use crate::run::{Action, Arguments};
 
@@ -33,6 +34,7 @@ const PATH: &[&str] = &[
     "directory",
     "dir",
 ];
+const FOLDER: &[&str] = &["workdir", "cwd", "working_directory", "dir_path", "directory"];
 const COMMAND: &[&str] = &["command", "cmd", "commands", "script", "input"];
 const OLD_TEXT: &[&str] =
     &["old_str", "old_string", "oldString", "old_text", "oldText", "search", "old"];
@@ -113,7 +115,7 @@ impl Session<'_> {
     fn follow(&mut self, tool: Tool, name: &str, arguments: &Arguments) {
         let deed = match tool {
             Tool::Shell => return self.shell_tool(arguments),
-            Tool::Keystrokes => return self.keystrokes(arguments.text(TYPED).unwrap_or("")),
+            Tool::Keystrokes => return self.keystroke_tool(arguments),
             Tool::Stdin => return self.standard_input(arguments.text(TYPED).unwrap_or("")),
             Tool::Python => {
                 return self.python_tool(arguments.text(&["code", "input"]).unwrap_or(""));
@@ -128,7 +130,12 @@ impl Session<'_> {
                 return self.use_file_tool(tool, arguments);
             }
             Tool::Patch => return self.patch_tool(arguments),
-            Tool::List => return self.list(path(arguments).unwrap_or("."), false),
+            Tool::List => {
+                // Any other argument may be a pattern or a limit.
+                let folder = path(arguments);
+                let is_full = arguments.0.len() == usize::from(folder.is_some());
+                return self.list(folder.unwrap_or("."), is_full);
+            }
             Tool::Search => {
                 self.look(Deed::Search, path(arguments).unwrap_or("."));
                 return;
@@ -139,6 +146,9 @@ impl Session<'_> {
             Tool::Lint => Deed::Lint,
             Tool::Install => Deed::Install,
             Tool::WebRead => Deed::Browse,
+            Tool::WebSearch if arguments.get("action").is_some_and(|a| a["url"].is_string()) => {
+                Deed::Browse
+            }
             Tool::WebSearch => Deed::WebSearch,
             Tool::Plan | Tool::Recall => Deed::Plan,
             Tool::Wait => Deed::Wait,
@@ -163,7 +173,7 @@ impl Session<'_> {
         }
         self.terminal.foreground = Foreground::Shell;
         self.serving |= is_set("run_in_background");
-        if let Some(folder) = arguments.text(&["workdir", "cwd", "working_directory", "dir_path"]) {
+        if let Some(folder) = arguments.text(FOLDER) {
             self.subshell(|session| {
                 session.change_folder(folder);
                 session.shell(&command);
@@ -173,16 +183,34 @@ impl Session<'_> {
         }
     }
 
+    /// Some harnesses put a whole batch in one call.
+    fn keystroke_tool(&mut self, arguments: &Arguments) {
+        let Some(batch) = arguments.get("commands").and_then(Value::as_array) else {
+            return self.keystrokes(arguments.text(TYPED).unwrap_or(""));
+        };
+        for command in batch {
+            self.keystrokes(command["keystrokes"].as_str().or(command.as_str()).unwrap_or(""));
+        }
+    }
+
     /// A notebook's cell may also hold shell lines.
     fn python_tool(&mut self, code: &str) {
         if let Some(script) = code.strip_prefix("%%bash") {
             self.shell(script);
             return;
         }
+        if let Some((path, text)) =
+            code.strip_prefix("%%writefile").and_then(|c| c.split_once('\n'))
+        {
+            return self.write(path.trim(), Content::Text(text.into()));
+        }
         let is_shell = |line: &&str| {
             line.starts_with('!') || line.starts_with("%pip") || line.starts_with("%cd")
         };
-        if !code.trim_start().lines().next().is_some_and(|line| is_shell(&line)) {
+        // Further down, such a line may lie inside a string.
+        let mut opening =
+            code.lines().take_while(|line| !line.contains(['"', '\'']) || is_shell(line));
+        if !opening.any(|line| is_shell(&line)) {
             return self.python_snippet(code, false);
         }
         let (commands, python): (Vec<_>, Vec<_>) = code.trim().lines().partition(is_shell);

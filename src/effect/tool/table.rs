@@ -48,7 +48,7 @@ const TOOLS: &[(Tool, &str)] = &[
          runinterminal executecommand execcommand exec localshell shellcommand container.exec \
          commandexecution run cmdrun",
     ),
-    (Tool::Keystrokes, "bashcommand keystrokes sendkeys"),
+    (Tool::Keystrokes, "bashcommand keystrokes sendkeys executecommands"),
     (Tool::Stdin, "writestdin bashsession"),
     (Tool::Python, "python executeipythoncell runipython ipython runpython codeinterpreter"),
     (
@@ -58,14 +58,15 @@ const TOOLS: &[(Tool, &str)] = &[
     (
         Tool::Read,
         "read readfile readmanyfiles view viewfile viewcode viewimage open openfile goto scrollup \
-         scrolldown notebookread filemap requestmorecontext identifycode readrange",
+         scrolldown notebookread filemap requestmorecontext identifycode readrange \
+         imageread",
     ),
     (Tool::List, "ls list listfiles listdir listdirectory glob globfiles findfile filesearch"),
     (
         Tool::Search,
         "grep greptext grepfiles grepsearch search searchdir searchfile searchfiles searchcode \
          searchfilecontent codebasesearch semanticsearch findclass findfunction findcodesnippet \
-         codesearch ckg lsp",
+         codesearch ckg lsp codebaseinvestigator",
     ),
     (Tool::Write, "write writefile writetofile create createfile savefile"),
     (
@@ -89,9 +90,13 @@ const TOOLS: &[(Tool, &str)] = &[
     (Tool::Wait, "bashoutput taskoutput killshell killbash taskstop wait"),
     (
         Tool::Submit,
-        "submit finish finished taskdone marktaskcomplete attemptcompletion finalanswer reject",
+        "submit finish finished taskdone taskcomplete marktaskcomplete attemptcompletion finalanswer reject",
     ),
-    (Tool::Other, "askuserquestion question skill toolsearch slashcommand setcursors"),
+    (
+        Tool::Other,
+        "askuserquestion question skill toolsearch slashcommand setcursors \
+         listmcpresources listmcpresourcetemplates activateskill",
+    ),
 ];
 
 /// The words that give away an unknown tool. The first word of its name that is here decides.

@@ -1,5 +1,6 @@
 //! The table of every path that a run has named.
 
+use std::collections::VecDeque;
 use std::ops::{Index, IndexMut};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -7,9 +8,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Content, paths};
-use crate::effect::Owner;
 use crate::effect::python::Script;
-use crate::effect::words::among;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct FileId(usize);
@@ -67,6 +66,12 @@ pub struct Files<'run> {
     pub now: usize,
     /// The first call that ran a build.
     pub first_build: Option<usize>,
+    /// What the agent was asked to do.
+    pub task: &'run str,
+    /// The text of the latest files that the agent wrote, the newest last.
+    pub(super) programs: VecDeque<Arc<str>>,
+    /// The first call that ran a program which may have made files.
+    pub first_run: Option<usize>,
     /// The latest call that ran a program which may have made files.
     pub last_run: Option<usize>,
 }
@@ -118,61 +123,6 @@ impl<'run> Files<'run> {
                 break;
             }
         }
-    }
-
-    pub fn owner(&self, id: FileId) -> Owner {
-        let file = &self[id];
-        match (file.birth, file.changed) {
-            _ if matches!(file.content, Content::Diff) => Owner::Patch,
-            (Birth::Authored, _) => Owner::Authored,
-            (Birth::Generated, _) => Owner::Output,
-            (Birth::Folder, _) if !file.holds_given && self.last_run >= Some(file.named) => {
-                Owner::Appeared
-            }
-            (_, Some(call)) => Owner::Changed(self.now.saturating_sub(call)),
-            (Birth::Unknown | Birth::Given, _) if self.appeared(id) => Owner::Appeared,
-            _ => Owner::Given,
-        }
-    }
-
-    fn folders_of(&self, file: FileId) -> impl Iterator<Item = &File<'run>> {
-        paths::ancestors(&self[file].path).filter_map(|folder| Some(&self[self.get(folder)?]))
-    }
-
-    fn in_own_folder(&self, file: FileId) -> bool {
-        let nearest = self.folders_of(file).find(|f| f.birth != Birth::Unknown || f.holds_given);
-        nearest.is_some_and(|folder| {
-            matches!(folder.birth, Birth::Folder | Birth::Generated) && !folder.holds_given
-        })
-    }
-
-    /// Whether it looks like a binary, and nobody had named it before a build.
-    fn was_built(&self, id: FileId) -> bool {
-        let file = &self[id];
-        let is_binary = among(paths::extension(&file.path), "so o a bin elf vo jar whl")
-            || paths::ancestors(&file.path)
-                .next()
-                .is_some_and(|folder| folder.ends_with("/bin") && folder.len() > "/usr/bin".len());
-        is_binary && self.first_build.is_some_and(|call| call < file.named)
-    }
-
-    fn appeared(&self, file: FileId) -> bool {
-        let Some(last_run) = self.last_run else { return false };
-        let handed = self[file].handed || self.folders_of(file).any(|folder| folder.handed);
-        if handed || self.in_own_folder(file) || self.was_built(file) {
-            return true;
-        }
-        let folders = self.folders_of(file).take_while(|folder| folder.birth != Birth::Fetched);
-        let mut listings = folders.filter_map(|folder| Some((&folder.path, folder.listing?)));
-        listings.next().is_some_and(|(folder, (call, listing))| {
-            let below = paths::within(&self[file].path, folder).unwrap_or("");
-            let entry = below.split('/').next().unwrap_or("");
-            let literal = entry.split(['*', '?', '{']).max_by_key(|piece| piece.len());
-            call < last_run
-                && !entry.starts_with('.')
-                && !entry.contains('$')
-                && !listing.contains(literal.unwrap_or(""))
-        })
     }
 }
 

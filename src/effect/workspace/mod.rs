@@ -2,6 +2,7 @@
 
 mod content;
 mod files;
+mod owner;
 pub mod paths;
 mod roles;
 mod root;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Birth, Content, FileId, paths, root};
 use crate::effect::session::{Event, Session};
-use crate::effect::{Change, Deed};
+use crate::effect::{Change, Deed, Owner};
 
 impl Session<'_> {
     /// What a program gets that reads the file.
@@ -43,12 +43,14 @@ impl Session<'_> {
             Content::Copy { of, changes, .. } => {
                 let birth = match self.files[*of].birth {
                     own @ (Birth::Authored | Birth::Generated) => own,
+                    _ if self.files.owner(*of) == Owner::Appeared => Birth::Generated,
                     _ if changes.iter().all(|c| matches!(c, Change::Unknown)) => Birth::Copied,
                     _ => Birth::Generated,
                 };
                 (Deed::Fill, birth, Change::Whole(self.text_of(&content)))
             }
             Content::Text(text) => {
+                self.files.remember_program(text.clone());
                 (Deed::Create, Birth::Authored, Change::Whole(Some(text.clone())))
             }
             Content::Fetched => (Deed::Fill, Birth::Fetched, Change::Whole(None)),

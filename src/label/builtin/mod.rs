@@ -16,8 +16,8 @@ pub const SURE: f64 = 0.7;
 /// The run's units under `taxonomy`, labelled if it names a built-in labeller.
 pub fn label(run: &Run, trace: &Trace, taxonomy: &Taxonomy) -> Vec<Unit> {
     let verdicts = match taxonomy.builtin {
-        Some(Scheme::Swe) => swe::label(trace, false),
-        Some(Scheme::SweLiteral) => swe::label(trace, true),
+        Some(Scheme::Swe) => swe::label(run, trace, false),
+        Some(Scheme::SweLiteral) => swe::label(run, trace, true),
         Some(Scheme::Terminal) => terminal::label(run, trace),
         Some(Scheme::Failure) | None => Vec::new(),
     };

@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::Verdict;
 use crate::effect::{Deed, Effect, FileRole, Nature, Owner, Trace, TurnEffects, paths};
+use crate::run::Run;
 
 const ORDER: [&str; 5] = ["F", "V", "R", "L", "O"];
 
@@ -13,9 +14,15 @@ const TRIAL_FOLDERS: &str = "repro reproduce reproduction test testapp testproje
 type Ruling = (&'static str, f32, &'static str);
 
 /// `literal` keeps the agent's own scripts R after a fix.
-pub fn label(trace: &Trace, literal: bool) -> Vec<Verdict<'_>> {
+pub fn label<'a>(run: &Run, trace: &'a Trace, literal: bool) -> Vec<Verdict<'a>> {
     let mut progress = Progress { literal, ..Progress::default() };
     let mut verdicts: Vec<_> = trace.turns.iter().map(|turn| progress.turn(turn)).collect();
+    // Whether a code block that the harness could not read was a call is open to argument.
+    for (verdict, turn) in verdicts.iter_mut().zip(&run.turns) {
+        if verdict.effect.is_none() && !turn.feedback.is_empty() && turn.thought.contains("```") {
+            *verdict = Verdict::without_effect("O", 0.6, "leaves its call in the prose");
+        }
+    }
     for (index, turn) in trace.turns.iter().enumerate().skip(1) {
         let does = |index: usize, deed| {
             trace.turns.get(index).is_some_and(|t| effects(t).any(|e| e.deed == deed))
@@ -43,6 +50,12 @@ fn effects(turn: &TurnEffects) -> impl Iterator<Item = &Effect> + Clone {
     turn.actions.iter().flat_map(|action| &action.effects).chain(&turn.attempts)
 }
 
+/// Whether the folder holds interpreters, and no library's source.
+fn is_environment(path: &str) -> bool {
+    let is_conda = path.starts_with('/') && path.contains("conda") && !path.contains("/lib/");
+    is_conda || path.starts_with("/usr/bin") || path.starts_with("/usr/local/bin")
+}
+
 /// How far the run has come.
 #[derive(Default)]
 struct Progress<'a> {
@@ -67,7 +80,8 @@ impl<'a> Progress<'a> {
             _ => true,
         };
         self.wrote_test |= effects(turn).any(|effect| {
-            matches!(effect.deed, Deed::Create | Deed::Modify) && paths::is_test(&effect.subject)
+            matches!(effect.deed, Deed::Create | Deed::Modify)
+                && matches!(effect.role, Some((FileRole::Test, _)))
         });
         let verdicts =
             effects(turn).filter(counts).map(|effect| Verdict::of(effect, self.rule(effect)));
@@ -125,6 +139,9 @@ impl<'a> Progress<'a> {
                 ("V", if effect.deed == Deed::Review { 0.95 } else { 0.7 }, "")
             }
             Deed::List if effect.owner == Owner::Patch => ("O", 0.6, ""),
+            Deed::List if is_environment(&effect.subject) => {
+                ("O", 0.6, ", part of the environment")
+            }
             Deed::Review | Deed::Compare => ("L", 0.65, ""),
             Deed::Analyse | Deed::Introspect => ("L", 0.85, ""),
             Deed::Read | Deed::Search | Deed::List if effect.owner == Owner::Appeared => {
@@ -139,7 +156,8 @@ impl<'a> Progress<'a> {
             }
             Deed::Manual | Deed::MakeFolder => ("O", 0.65, ""),
             Deed::Unknown => ("O", 0.3, ""),
-            Deed::Navigate | Deed::Chore | Deed::Wait => ("O", 0.98, ""),
+            Deed::Navigate => ("O", 1.0, ""),
+            Deed::Chore | Deed::Wait => ("O", 0.98, ""),
             Deed::Submit | Deed::Install | Deed::Plan => ("O", 0.97, ""),
             Deed::Probe | Deed::Stash | Deed::Serve | Deed::Delegate => ("O", 0.9, ""),
         }

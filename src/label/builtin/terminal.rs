@@ -31,6 +31,9 @@ pub fn label<'a>(run: &Run, trace: &'a Trace) -> Vec<Verdict<'a>> {
     let submits =
         actions.last().is_some_and(|last| last.effects.iter().any(|e| e.deed == Deed::Submit));
     let ends = submits || run.turns.last().is_some_and(|turn| turn.actions.is_empty());
+    // A run that only downloads and reads has nothing of its own to check.
+    let mut effects = actions.iter().flat_map(|action| &action.effects);
+    let ends = ends && effects.any(|effect| is_work(effect) && effect.deed != Deed::Install);
     let last_work = actions.iter().rposition(works).filter(|_| ends).unwrap_or(actions.len());
     let verdicts =
         run.actions().zip(&actions).enumerate().map(|(index, ((turn, call), action))| {
@@ -45,14 +48,24 @@ pub fn label<'a>(run: &Run, trace: &'a Trace) -> Vec<Verdict<'a>> {
             let verdicts = verdicts.map(|effect| Verdict::of(effect, rule(effect, setting)));
             let nothing = Verdict::without_effect("G", 0.7, "does nothing");
             let mut verdict = Verdict::first(verdicts, &ORDER, "G").unwrap_or(nothing);
-            // A look at the end of some housekeeping may only be there to show that it worked.
-            let tidies = action.effects.iter().any(|e| matches!(e.deed, Deed::Fill | Deed::Delete));
-            if tidies && matches!(verdict.symbol, "I" | "S") {
+            let is_outweighed = |effect: &Effect| may_outweigh(effect, verdict.symbol);
+            if action.effects.iter().any(is_outweighed) {
                 verdict.confidence = verdict.confidence.min(0.65);
             }
             verdict
         });
     verdicts.collect()
+}
+
+/// A look may only show that housekeeping worked, end a wait, or feed something not understood.
+fn may_outweigh(effect: &Effect, symbol: &str) -> bool {
+    let explores = matches!(symbol, "I" | "S");
+    match effect.deed {
+        Deed::Wait => explores || symbol == "V",
+        Deed::Fill | Deed::Delete | Deed::Unknown => explores,
+        Deed::Chore => explores && effect.certainty < 0.7,
+        _ => false,
+    }
 }
 
 fn is_work(effect: &Effect) -> bool {
@@ -101,7 +114,8 @@ fn rule(effect: &Effect, setting: Setting) -> (&'static str, f32, &'static str) 
         Deed::Compare => plain("V", if effect.owner == Owner::Given { 0.65 } else { 1.0 }),
         Deed::Read | Deed::Load => look("I", 1.0),
         Deed::Search | Deed::List | Deed::Probe | Deed::Import => look("S", 0.95),
-        Deed::Manual | Deed::Introspect | Deed::Browse | Deed::ShowCommit => plain("I", 0.95),
+        Deed::Introspect => plain("I", 0.85),
+        Deed::Manual | Deed::Browse | Deed::ShowCommit => plain("I", 0.95),
         Deed::WebSearch => plain("S", 1.0),
         Deed::Navigate => plain("N", 1.0),
         Deed::Chore => plain("G", 0.96),

@@ -43,8 +43,9 @@ pub enum NoStage {
 pub fn stage(run: &Run, trace: &Trace, task: &Task, taxonomy: &Taxonomy) -> Stage {
     let Case { calls, gold, agent } = Case::new(run, trace, task)?;
     let mut found = rules::find(&gold, &agent, &calls, run.info.outcome.tests())?;
-    if agent.iter().any(|file| file.is_rebuilt) {
-        found.confidence *= 0.9;
+    if run.patch.is_none() || agent.iter().any(|file| file.is_rebuilt) {
+        let is_exact = agent.iter().all(|file| file.unclear.is_empty());
+        found.confidence *= if is_exact { 0.9 } else { 0.75 };
         found.reason += " (told from its edits)";
     }
     Ok(Label {

@@ -98,7 +98,8 @@ fn in_a_wrong_place(file: &Comparison, target: Option<&Target>) -> Finding {
     let instead = file.instead.as_deref().unwrap_or("only white space");
     let wanted = target.map_or("a place of the gold patch", |target| &target.name);
     let reason = format!("changes {instead} in {}, not {wanted}", file.path);
-    finding("line", if is_sure { 0.75 } else { 0.65 }, reason)
+    // Only a reader of the patches can tell a sound alternative, so this is never sure.
+    finding("line", if is_sure { 0.68 } else { 0.6 }, reason)
 }
 
 /// Tells a wrong change from a right one with a slip. The reason is the end of a sentence.

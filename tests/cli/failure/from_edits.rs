@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{CART, cart_diff, gold, log, stage, study};
+use super::{CART, TASK, cart_diff, gold, label, log, stage, study};
 use crate::support::atif;
 
 /// The stage of a run that reads the cart and then gives these commands.
@@ -21,6 +21,25 @@ fn edits_are_placed_by_their_text() {
     assert_eq!(stage_after(&["echo 'x = 1' > repro.py"]), "file");
     assert_eq!(stage_after(&[IN_COUNT]), "line");
     assert_eq!(stage_after(&[IN_TOTAL]), "patch");
+}
+
+#[test]
+fn a_stage_says_that_it_comes_from_edits() {
+    let sandbox = study(log(&[("ls", "")]), None, &gold());
+    let reasons = label(&sandbox, "failure").exits(0).column("reason");
+    assert_eq!(reasons, ["changes no source file (told from its edits)"]);
+}
+
+#[test]
+fn a_patches_file_stands_in_place_of_the_edits() {
+    let sandbox = study(log(&[("cat shop/cart.py", CART), (IN_TOTAL, "")]), None, &gold());
+    let args = "label runs --tasks tasks.jsonl --taxonomy failure --patches given.jsonl";
+    for (patch, expected) in [(cart_diff(19, "        return 0"), "line"), (String::new(), "file")]
+    {
+        sandbox.write("given.jsonl", json!({"instance_id": TASK, "model_patch": patch}));
+        let labels = sandbox.run(&args.split(' ').collect::<Vec<_>>()).exits(0);
+        assert_eq!(labels.column("label"), [expected]);
+    }
 }
 
 #[test]

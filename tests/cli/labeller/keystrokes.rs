@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{assert_texts, rows};
+use super::{assert_texts, rows, symbols};
 use crate::support::atif;
 
 #[track_caller]
@@ -13,15 +13,16 @@ fn assert_keys(cases: &[&str]) {
 #[test]
 fn commands_keys_and_waits() {
     assert_keys(&[
-        "E cd /app\nls\nmake\n",
+        "E cd /app\nls src\nmake\n",
         "G ",
         "G C-c",
         "I less notes.txt\n",
+        "I /usage\n",
         "G q",
         "T pytest ",
         "T -q",
         "T Enter",
-        "S ls",
+        "S ls src",
         "I cat notes.txt\n",
     ]);
 }
@@ -61,4 +62,14 @@ fn a_shell_prompt_shows_that_a_repl_did_not_start() {
     log["steps"][1]["observation"]["results"][0]["content"] =
         "bash: python: command not found\nroot@box:/app# \n\n".into();
     assert_eq!(rows(log, &["--taxonomy", "terminal"])[1]["label"], "E");
+}
+
+#[test]
+fn an_echo_at_the_prompt_shows_that_the_shell_took_the_keys() {
+    let keys = |text| ("bash_command", json!({"keystrokes": text}));
+    for (opening, expected) in [("python\n", "XE"), ("echo 'open\n", "GE")] {
+        let mut log = atif(&[keys(opening), keys("make\n")]);
+        log["steps"][2]["observation"]["results"][0]["content"] = "root@box:/app# make\ncc".into();
+        assert_eq!(symbols(log, "terminal"), expected);
+    }
 }

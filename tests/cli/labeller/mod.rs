@@ -21,6 +21,10 @@ fn rows(log: Value, options: &[&str]) -> Vec<CsvRow> {
     sandbox.run(&[&["label", "run.json"], options].concat()).exits(0).rows()
 }
 
+fn symbols(log: Value, taxonomy: &str) -> String {
+    rows(log, &["--taxonomy", taxonomy]).iter().map(|row| &*row["label"]).collect()
+}
+
 /// Labels the calls as one run.
 #[track_caller]
 fn assert_calls(taxonomy: &str, cases: &[Case]) {

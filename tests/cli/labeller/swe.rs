@@ -195,3 +195,34 @@ fn the_literal_scheme_keeps_own_scripts_as_reproduce() {
         &["F sed -i s/a/b/ shop/cart.py", "R echo 1 > try.py", "R python try.py", "V pytest"],
     );
 }
+
+#[test]
+fn a_scratch_test_does_not_make_the_suite_a_reproduction() {
+    assert_commands(
+        "swe",
+        &[
+            "O ls /opt/miniconda3/envs",
+            "R echo 'import shop' > test_issue.py",
+            "V ./tests/runtests.py basic",
+            "V python -c \"import shop; shop.test('cart')\"",
+            "R mkdir -p /tmp/site && cd /tmp/site && django-admin startproject demo .",
+            "R cd /tmp/site && python manage.py test",
+        ],
+    );
+}
+
+#[test]
+fn checking_reading_and_reformatting_are_told_apart() {
+    assert_commands(
+        "swe",
+        &[
+            "F echo '--- a/shop/cart.py\n+++ b/shop/cart.py\n@@ -1 +1 @@\n-a\n+b' > unused.patch",
+            "V python -c \"import ast; ast.parse(open('shop/cart.py').read())\"",
+            "V black --check shop/cart.py",
+            "F black shop/cart.py",
+            "F gofmt -w cart/total.go",
+            "V echo 'import shop' > try.py",
+            "L python -c \"print(open('try.py').read())\"",
+        ],
+    );
+}

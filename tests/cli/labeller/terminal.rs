@@ -1,6 +1,7 @@
 //! The `terminal` scheme.
 
-use super::assert_commands;
+use super::{assert_commands, rows, symbols};
+use crate::support::shell_log;
 
 #[test]
 fn each_symbol_has_its_commands() {
@@ -55,8 +56,79 @@ fn a_service_is_checked_once_it_has_been_started() {
             "I curl -s localhost:5000/spec",
             "E service nginx start",
             "V curl -s http://localhost:8080/",
+            "V curl -k https://box:8443/",
+            "V tail /var/log/nginx/access.log",
             "C echo 'serve()' > server.py",
             "X nohup python server.py > log 2>&1 &",
         ],
     );
+}
+
+#[test]
+fn a_programs_options_say_what_it_does() {
+    assert_commands(
+        "terminal",
+        &[
+            "S mount | grep data; crontab -l; dpkg --print-architecture",
+            "I cat /proc/cpuinfo",
+            "I unzip -p a.zip notes.txt",
+            "I openssl x509 -in given.crt -noout -text",
+            "I postconf -n",
+            "E postconf -e relay=none",
+            "E 7z x a.7z | tail -3",
+            "X echo aGk= | base64 -d",
+            "C echo aGk= | base64 -d > hi.txt",
+            "C echo \"$total\" > total.txt",
+            "C : > empty.txt",
+            "M yq -i .a=1 a.yaml",
+            "M dos2unix run.sh",
+            "T tmux send-keys -t work pytest Enter",
+        ],
+    );
+}
+
+#[test]
+fn what_a_program_made_is_the_agents_work() {
+    assert_commands(
+        "terminal",
+        &[
+            "X openssl req -x509 -keyout a.key -out a.crt",
+            "V openssl x509 -in a.crt -noout -text",
+            "X tar czf pack.tgz notes",
+            "V tar tzf pack.tgz",
+            "X ffmpeg -i film.mp4 still.png",
+            "V file still.png",
+            "I file film.mp4",
+            "C echo 'write.csv(sums, \"sums.csv\")' > sums.R",
+            "X Rscript sums.R",
+            "V gzip -c sums.csv | wc -c",
+            "E make",
+            "X ./solver 3",
+            "V ls -l solver",
+        ],
+    );
+}
+
+#[test]
+fn a_file_that_the_task_asks_for_is_the_agents_work() {
+    let mut log = shell_log(&["./measure", "cat mean.txt", "cat given.txt", "./measure"]);
+    log["steps"][0]["message"] = "Save the mean to mean.txt. The values are in given.txt.".into();
+    assert_eq!(symbols(log, "terminal"), "XVIX");
+}
+
+#[test]
+fn only_a_whole_listing_shows_that_a_file_was_not_there() {
+    for (listing, expected) in [("total 4\nmeasure", "SXVX"), ("root@box:/app# ls -l", "SXIX")] {
+        let mut log = shell_log(&["ls -l", "./measure", "cat table.txt", "./measure"]);
+        log["steps"][1]["observation"]["results"][0]["content"] = listing.into();
+        assert_eq!(symbols(log, "terminal"), expected);
+    }
+}
+
+#[test]
+fn a_garbled_call_is_labelled_by_what_it_tried_and_is_unsure() {
+    let log = shell_log(&[": pytest -q", ":python3 a.py", "}pip install x", "-size +5M", "zork a"]);
+    let rows = rows(log, &["--taxonomy", "terminal"]);
+    assert_eq!(rows.iter().map(|row| &*row["label"]).collect::<String>(), "TXEGX");
+    assert!(rows.iter().all(|row| row["confidence"].parse::<f64>().unwrap() < 0.7));
 }

@@ -31,6 +31,9 @@ fn the_harnesses_tools_are_known() {
             ("X", ("exec_command", json!({"cmd": "python a.py", "workdir": "/app"}))),
             ("G", ("write_stdin", json!({"chars": ""}))),
             ("G", ("execute_bash", json!({"command": "C-c", "is_input": "true"}))),
+            ("T", ("execute_commands", json!({"commands": [{"keystrokes": "pytest\n"}]}))),
+            ("C", ("execute_ipython_cell", json!({"code": "%%writefile d.py\n1"}))),
+            ("I", ("web_search_call", json!({"action": {"url": "https://example.org"}}))),
             ("G", ("finish", json!({}))),
         ],
     );
