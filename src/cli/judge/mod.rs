@@ -69,10 +69,8 @@ impl JudgeArgs {
                 bail!("{name}: {cause}");
             }
             let left = count(job.units() - tally.labelled, "unit");
-            let message = format!(
-                "stopped with no label for {left}: {cause}. The same command goes on from here"
-            );
-            dataset.ledger.fail(name, message);
+            let next = if args.stored_only { "" } else { ". The same command goes on from here" };
+            dataset.ledger.fail(name, format!("stopped with no label for {left}: {cause}{next}"));
         }
         if let models @ [_, _, ..] = &judge.models()[..] {
             dataset.ledger.warn(name, format!("several models answered: {}", models.join(", ")));

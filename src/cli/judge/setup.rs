@@ -83,8 +83,9 @@ pub fn prompts(given: &[String], taxonomies: Vec<Arc<Taxonomy>>) -> Result<Vec<P
         };
         let template =
             std::fs::read_to_string(file).with_context(|| format!("cannot read {file}"))?;
-        Prompt::new(taxonomy.clone(), Some(template.trim_start_matches('\u{feff}')))
-            .context(file.to_string())
+        let template = template.trim_start_matches('\u{feff}');
+        ensure!(!template.trim().is_empty(), "the prompt {file} is empty");
+        Prompt::new(taxonomy.clone(), Some(template)).context(file.to_string())
     };
     taxonomies.iter().map(prompt).collect()
 }

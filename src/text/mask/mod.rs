@@ -25,7 +25,7 @@ static RULES: LazyLock<[(Regex, Look); 7]> = LazyLock::new(|| {
         (ISSUED_KEY, issued_key),
         ("PRIVATE KEY(?: BLOCK)?-----", private_key),
         (r#"(?:://?[\w.%+~-]*| -u ["']?[\w.@-]+| --user[ =]["']?[\w.@-]+):"#, login),
-        (r"://[\w-]{20,}@", token_as_login),
+        (r"://?[\w-]{20,}@", token_as_login),
         (BEFORE_PASSWORD, next_word),
         (r"(?:[Bb]earer|Basic) [\w.~+/=-]{12,}", authorization),
         (NAME_THEN_VALUE, named_value),
@@ -102,7 +102,8 @@ fn private_key(text: &str, cue: Range<usize>) -> Option<Range<usize>> {
     (end > cue.end).then_some(cue.end..end)
 }
 
-/// The password of `scheme://user:password@host` or of curl's `-u user:password`.
+/// The password of `scheme://user:password@host` or of curl's `-u user:password`. A URL that
+/// has been tidied as a path has one slash.
 fn login(text: &str, cue: Range<usize>) -> Option<Range<usize>> {
     let password = if text[cue.clone()].starts_with(":/") {
         word(text, cue.end, b"/\"'").rsplit_once('@')?.0
@@ -114,7 +115,7 @@ fn login(text: &str, cue: Range<usize>) -> Option<Range<usize>> {
 
 /// The token of `https://token@host`.
 fn token_as_login(text: &str, cue: Range<usize>) -> Option<Range<usize>> {
-    let token = cue.start + "://".len()..cue.end - "@".len();
+    let token = cue.start + text[cue.clone()].rfind('/')? + 1..cue.end - "@".len();
     is_long_random(&text[token.clone()]).then_some(token)
 }
 

@@ -5,7 +5,8 @@ use serde_json::json;
 use super::mock::{Call, Mock, Play};
 use super::{ANTHROPIC, COMPATIBLE, OPENAI, label, study, symbols};
 
-fn figure(output: &str, name: &str) -> f64 {
+/// The number on a line of a dry run.
+pub fn figure(output: &str, name: &str) -> f64 {
     let line = output.lines().find_map(|line| line.strip_prefix(name)).unwrap();
     line.split(' ').find_map(|word| word.replace(['$', ','], "").parse().ok()).unwrap()
 }

@@ -175,6 +175,8 @@ fn a_users_prompt_replaces_ours_but_not_the_fence() {
         .exits(2)
         .says("bad.md: undefined value")
         .says(":2");
+    sandbox.write("empty.md", "\n");
+    label(&sandbox, &mock, "compatible/local --prompt empty.md").exits(2).says("is empty");
 }
 
 #[test]

@@ -2,16 +2,17 @@
 
 use serde_json::Value;
 
+use super::budget::figure;
 use crate::support::{Finished, Sandbox, corpus, in_corpus};
 
 const SWE_RUN: &str = "swe/cam-study/run_results/cam-mini-reasoning-low/django__django-9296";
 const TERMINAL_RUN: &str = "terminal/tmax/Qwen3.6-27B/terminal-bench-2-0/qemu-startup__NopCzpT";
 const TASKS: &str = "swe/swebench-tasks/data/SWE-bench_Verified/test.parquet";
 
-/// The bytes that a judge would be sent.
-fn prompt_bytes(path: &str, options: &[&str]) -> usize {
-    let args = ["label", path, "--judge", "openai/gpt-5.5", "--show-prompt"];
-    in_corpus(&[&args[..], options].concat()).exits(0).stdout.len()
+/// What a command that sends nothing prints.
+fn plan(path: &str, options: &[&str]) -> String {
+    let args = ["label", path, "--judge", "openai/gpt-5.5"];
+    in_corpus(&[&args[..], options].concat()).exits(0).stdout
 }
 
 #[test]
@@ -29,7 +30,7 @@ fn a_judge_is_sent_at_most_a_third_of_the_transcripts() {
             .map(str::len)
             .sum::<usize>();
     }
-    let sent = prompt_bytes(path, &[]);
+    let sent = plan(path, &["--show-prompt"]).len();
     assert!(sent > 0 && sent * 3 <= whole, "{sent} of {whole}");
 }
 
@@ -37,8 +38,9 @@ fn a_judge_is_sent_at_most_a_third_of_the_transcripts() {
 #[ignore = "needs the corpus"]
 fn only_unsure_sends_at_most_a_third_of_that() {
     for path in ["swe/cam-study/run_results", "terminal/tmax"] {
-        let (unsure, all) = (prompt_bytes(path, &["--only-unsure"]), prompt_bytes(path, &[]));
-        assert!(unsure > 0 && unsure * 3 <= all, "{path}: {unsure} of {all}");
+        let [unsure, all] = [&["--dry-run", "--only-unsure"][..], &["--dry-run"]]
+            .map(|options| figure(&plan(path, options), "input tokens"));
+        assert!(unsure > 0.0 && unsure * 3.0 <= all, "{path}: {unsure} of {all}");
     }
 }
 
