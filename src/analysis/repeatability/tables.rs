@@ -76,11 +76,18 @@ pub fn by_config(results: &Results) -> Made {
 }
 
 pub fn by_task(results: &Results) -> Made {
-    let names = [("config", Style::Text), ("task", Style::Text), ("attempts", Style::Count)];
+    let names = [
+        ("config", "Configuration", Style::Text),
+        ("task", "Task", Style::Text),
+        ("attempts", "Attempts", Style::Count),
+    ];
     let scores = SCORES.map(|Score { key, title, style, .. }| {
         Column::new(key, if style == TURN { Style::Count } else { style }).titled(title)
     });
-    let columns = names.map(|(key, style)| Column::new(key, style)).into_iter().chain(scores);
+    let columns = names
+        .map(|(key, title, style)| Column::new(key, style).titled(title))
+        .into_iter()
+        .chain(scores);
     let mut data = Table::new("Repeatability by task", columns);
     let mut runs = 0;
     for (config, tasks) in scored(results)? {

@@ -14,6 +14,9 @@ type Part = fn(&Stalls) -> &Portion;
 const INSIDE: Part = |stalls| &stalls.inside;
 const AFTER_STOP: Part = |stalls| &stalls.after_stop;
 
+/// Of [`Kind::ALL`].
+const TITLES: [&str; 3] = ["Stuck", "Same error", "Reread"];
+
 const SHARED_OUT: &str = "Where a log has only a run's totals, they are shared among its turns by \
     the length of their text.";
 
@@ -49,7 +52,7 @@ pub fn by_config(results: &Results) -> Made {
 
 fn stall_metrics(prices: &Prices) -> Vec<Metric<'_>> {
     let mut metrics = vec![share("stalled", "Any stall", Stalls::any)];
-    for (kind, title) in Kind::ALL.into_iter().zip(["Stuck", "Same error", "Reread"]) {
+    for (kind, title) in Kind::ALL.into_iter().zip(TITLES) {
         metrics.push(share(kind.key(), title, move |stalls| !stalls.actions(kind).is_empty()));
     }
     metrics.extend(spending("stall", "inside", INSIDE, prices));
@@ -105,20 +108,7 @@ fn total(summary: &Summary, value: impl Fn(&Record) -> Option<f64>) -> Option<St
 /// The runs that have a stall.
 pub fn by_run(results: &Results) -> Made {
     runs(results).next().ok_or_else(Unsupported::no_logs)?;
-    let text = ["run", "source", "config", "task"].map(|key| Column::new(key, Style::Text));
-    let number = |key| Column::new(key, Style::Count);
-    let columns = text.into_iter().chain([Column::new("resolved", Style::Bool), number("turns")]);
-    let calls = Kind::ALL.map(|kind| Column::new(format!("{}_calls", kind.key()), Style::Count));
-    let spent = [
-        number("stall_turns"),
-        number("stall_tokens"),
-        Column::new("stall_cost", Style::Dollars),
-        number("stop_turn"),
-        number("saved_turns"),
-        number("saved_tokens"),
-        Column::new("saved_cost", Style::Dollars),
-    ];
-    let mut data = Table::new("Runs with a stall", columns.chain(calls).chain(spent));
+    let mut data = Table::new("Runs with a stall", run_columns());
     for (config, run) in runs(results).filter(|(_, run)| run.measures.stalls.any()) {
         let (info, turns, stalls) = (&run.info, run.measures.turns, &run.measures.stalls);
         let spent = |part: &Portion| {
@@ -137,7 +127,35 @@ pub fn by_run(results: &Results) -> Made {
     }
     let of_all = format!("{} of {}.", data.rows.len(), count(runs(results).count(), "run"));
     data.layout.notes = vec![of_all, definitions(), SHARED_OUT.to_owned()];
-    Ok(TableSet { shown: vec![data.clone()], data })
+    // The path would make the table wider than a page, and `show --run` takes the id.
+    let mut shown = data.clone();
+    shown.layout.columns.remove(1);
+    shown.rows.iter_mut().for_each(|row| drop(row.remove(1)));
+    Ok(TableSet { shown: vec![shown], data })
+}
+
+fn run_columns() -> Vec<Column> {
+    let column = |key: &str, title, style| Column::new(key, style).titled(title);
+    let spent = |key, heading| {
+        let parts = [
+            ("turns", "Turns", Style::Count),
+            ("tokens", "Tokens", Style::Count),
+            ("cost", "Cost", Style::Dollars),
+        ];
+        parts.map(|(of, title, style)| column(&format!("{key}_{of}"), title, style).under(heading))
+    };
+    let names =
+        [("run", "Run"), ("source", "Source"), ("config", "Configuration"), ("task", "Task")];
+    let mut columns = names.map(|(key, title)| column(key, title, Style::Text)).to_vec();
+    columns.push(column("resolved", "Resolved", Style::Bool));
+    columns.push(column("turns", "Turns", Style::Count));
+    for (kind, title) in Kind::ALL.into_iter().zip(TITLES) {
+        columns.push(column(&format!("{}_calls", kind.key()), title, Style::Count).under("Calls"));
+    }
+    columns.extend(spent("stall", "Inside"));
+    columns.push(column("stop_turn", "Stop at", Style::Count));
+    columns.extend(spent("saved", "Saved"));
+    columns
 }
 
 /// Each logged run, with its configuration's name.

@@ -7,7 +7,7 @@ use crate::files::labels::Validation;
 use crate::render::figure::confusion;
 use crate::table::TableSet;
 
-/// A longer table opens at a click.
+/// A longer table opens at a click, but for the corrected shares, which are the result.
 const MOST_OPEN_ROWS: usize = 30;
 
 pub fn section(validation: Validation, options: &Options) -> Result<Section> {
@@ -19,7 +19,7 @@ pub fn section(validation: Validation, options: &Options) -> Result<Section> {
             let hint = |note| Block::Hint { text: format!("{title}. {note}") }.into();
             pieces.extend(table.layout.notes.iter().map(hint));
         } else {
-            let folded = table.rows.len() > MOST_OPEN_ROWS;
+            let folded = table.rows.len() > MOST_OPEN_ROWS && !stem.starts_with("corrected");
             let set = TableSet { shown: vec![table.clone()], data: table };
             pieces.push(Piece::tables(&stem, set, folded)?);
         }
