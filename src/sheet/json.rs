@@ -87,17 +87,28 @@ impl Reader<'_> {
     fn shape(&self) -> Result<Shape> {
         let mut json = self.json.clone();
         let (mut known, mut lists) = (false, Vec::new());
+        let (mut is_by_column, mut is_named) = (true, false);
         let mut key = json.known_object()?.map(str::to_owned);
         while let Some(name) = key {
             let kind = json.peek()?;
             let rest = self.text[json.current_index()..].trim_start_matches('[').trim_start();
             known |= self.wanted.knows(&name) && kind != Peek::Array;
+            let inner = rest.trim_start_matches('{').trim_start().trim_start_matches('"');
+            is_by_column &= match kind {
+                Peek::Object => inner.starts_with(|c: char| c.is_ascii_digit()),
+                _ => kind == Peek::Array && matches!(&*name, "columns" | "index" | "data"),
+            };
+            is_named |= name == "columns";
             if kind == Peek::Array && rest.starts_with('{') {
                 lists.push(name);
             }
             json.known_skip(kind)?;
             key = json.next_key()?.map(str::to_owned);
         }
+        ensure!(
+            !(is_by_column && (known || is_named) && lists.is_empty()),
+            "it is laid out by column; from pandas, write it with to_json(orient=\"records\")"
+        );
         Ok(match lists.pop() {
             _ if known || json.finish().is_err() => Shape::Row,
             Some(name) if lists.is_empty() => Shape::Wrapper(name),

@@ -63,6 +63,8 @@ fn a_broken_table_is_refused_with_its_place() {
         ("task,label\na,\"F\nb,L\n", "line 2: a quote is never closed"),
         ("task,label\na,b,F\n", "line 2 has more cells"),
         ("{\"task\": \"a\"}\n{\"task\": ", "line 2"),
+        (r#"{"task": {"0": "a"}, "label": {"0": "F"}}"#, "laid out by column"),
+        (r#"{"columns": ["task"], "index": [0], "data": [["a"]]}"#, "laid out by column"),
         (" \n", "empty"),
     ] {
         let error = sheet(text).unwrap_err().to_string();

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::label::{Scheme, Taxonomy, UnitKind};
 use crate::sheet::cells;
@@ -11,8 +12,10 @@ use crate::text::natural_order;
 /// The ways in which one rater wrote labels, each with how often.
 pub type Tally<'a> = Vec<(&'a str, usize)>;
 
-/// The text in the one form that `Fix`, `fix.` and `FIX` share, as `3` and `3.0` do.
+/// The text in the one form that `Fix`, `fix.` and `FIX` share, as `3` and `3.0` do, and the
+/// two encodings of `é`.
 pub fn fold(text: &str) -> String {
+    let text = &text.nfkc().collect::<String>();
     let words = text.trim_end_matches('.').split(cells::is_space).filter(|word| !word.is_empty());
     cells::whole(text).map_or_else(
         || words.collect::<Vec<_>>().join(" ").to_lowercase(),
@@ -123,8 +126,9 @@ mod tests {
     #[test]
     fn a_label_is_known_by_symbol_or_name_but_not_by_two_that_differ() {
         let swe = Scheme::Swe.taxonomy();
-        let spellings = ["F", "f", "FIX.", "F - Fix", "Fix (F)"];
-        assert_eq!(spellings.map(|text| category(&swe, text)), [Some(2); 5]);
+        let spellings = ["F", "f", "FIX.", "F - Fix", "Fix (F)", "Ｆ"];
+        assert_eq!(fold("Zoe\u{308}"), fold("zoë"));
+        assert_eq!(spellings.map(|text| category(&swe, text)), [Some(2); 6]);
         assert_eq!(["F-V", "F?", "Fixed", "()"].map(|text| category(&swe, text)), [None; 4]);
     }
 
