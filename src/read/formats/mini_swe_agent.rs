@@ -68,7 +68,7 @@ fn read(log: Json, sink: &mut Sink) -> Result<()> {
 }
 
 fn is_reply(message: Json) -> bool {
-    message.get("role").is("assistant") || message.get("object").is("response")
+    messages::role(message) == Some(messages::Role::Model) || message.get("object").is("response")
 }
 
 /// The fixed text with which the harness starts a complaint about a reply's format.
