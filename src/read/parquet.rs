@@ -1,12 +1,10 @@
 //! Data sets in Parquet, whose rows are read as if they were JSON.
 
-use std::panic::{self, AssertUnwindSafe};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Once};
+use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use jiter::JsonValue;
-use polars::prelude::{AnyValue, ArrowDataType, DataFrame, ParquetReader, PolarsResult, SerReader};
+use polars::prelude::{AnyValue, ArrowDataType, DataFrame, ParquetReader, SerReader};
 use rayon::prelude::*;
 
 use super::file::{self, Content, TELLING};
@@ -14,6 +12,7 @@ use super::formats::chat;
 use super::json::Document;
 use super::open::{self, Stream};
 use super::rows::Rows;
+use crate::sheet::plain_parquet;
 
 /// Rows are decoded about this many bytes at a time.
 const SLICE: usize = 64 << 20;
@@ -23,8 +22,8 @@ const STEPS: [&str; 4] = ["steps", "trajectory_steps", "llm_interactions", "outp
 
 pub fn read(file: Rows, stream: Stream) -> Result<Content> {
     let source = stream.into_file()?;
-    let mut reader = ParquetReader::new(source.try_clone()?);
-    let (schema, metadata) = decode(|| Ok((reader.schema()?, reader.get_metadata()?.clone())))?;
+    let mut reader = plain_parquet::open(source.try_clone()?)?;
+    let (schema, metadata) = (reader.schema()?, reader.get_metadata()?.clone());
     let holds_log = |name: &str| chat::LISTS.contains(&name) || STEPS.contains(&name);
     let mut columns = Vec::new();
     for field in schema.iter_values() {
@@ -50,7 +49,7 @@ pub fn read(file: Rows, stream: Stream) -> Result<Content> {
             reader.set_metadata(metadata.clone());
             let slice =
                 reader.with_columns(Some(columns.clone())).with_slice(Some((first, length)));
-            let frame = decode(|| slice.finish())?;
+            let frame = plain_parquet::decode(|| slice.finish())?;
             let mut telling = 0..frame.height().min(TELLING);
             if !is_known && !telling.any(|index| file::is_log(row(&frame, index).root())) {
                 return Ok(Content::Other("tables"));
@@ -65,41 +64,13 @@ pub fn read(file: Rows, stream: Stream) -> Result<Content> {
     Ok(if is_known { Content::Logs } else { Content::Other("tables") })
 }
 
-/// The library panics on some damaged files. That is the file's fault, and is told as such.
-fn decode<T>(read: impl FnOnce() -> PolarsResult<T>) -> Result<T> {
-    static DECODING: AtomicUsize = AtomicUsize::new(0);
-    static QUIET: Once = Once::new();
-    QUIET.call_once(|| {
-        let print = panic::take_hook();
-        panic::set_hook(Box::new(move |fault| {
-            if DECODING.load(Ordering::SeqCst) == 0 {
-                print(fault);
-            }
-        }));
-    });
-    DECODING.fetch_add(1, Ordering::SeqCst);
-    let decoded = panic::catch_unwind(AssertUnwindSafe(read));
-    DECODING.fetch_sub(1, Ordering::SeqCst);
-    const DAMAGED: &str = "the Parquet file is cut off or damaged";
-    decoded.ok().context(DAMAGED)?.context(DAMAGED)
-}
-
 fn is_json(kind: &ArrowDataType) -> bool {
     use ArrowDataType::*;
     match kind {
         List(item) | LargeList(item) => is_json(&item.dtype),
         Struct(fields) => fields.iter().all(|field| is_json(&field.dtype)),
-        Int8 | Int16 | Int32 | Int64 | UInt8 | UInt16 | UInt32 | UInt64 | Float32 | Float64 => true,
-        _ => matches!(
-            kind,
-            Null | Boolean
-                | Utf8
-                | LargeUtf8
-                | Utf8View
-                | Dictionary(..)
-                | Timestamp(..)
-                | Extension(_)
-        ),
+        Null | Boolean | Int32 | Int64 | UInt32 | UInt64 | Float32 | Float64 => true,
+        _ => matches!(kind, Utf8 | LargeUtf8 | Utf8View | BinaryView | Dictionary(..)),
     }
 }
 
@@ -128,6 +99,10 @@ fn value(cell: &AnyValue) -> JsonValue<'static> {
         }
         AnyValue::Struct(_, _, fields) => {
             object(fields.iter().map(|field| field.name.as_str()).zip(cell._iter_struct_av()))
+        }
+        // Some writers' columns of JSON come as bytes.
+        AnyValue::Binary(bytes) => {
+            JsonValue::Str(String::from_utf8_lossy(bytes).into_owned().into())
         }
         _ if cell.is_float() => cell.extract().map_or(JsonValue::Null, JsonValue::Float),
         _ if cell.is_integer() => cell.extract().map_or(JsonValue::Null, JsonValue::Int),

@@ -10,6 +10,7 @@ mod formula;
 mod header;
 mod json;
 mod parquet;
+pub mod plain_parquet;
 mod workbook;
 
 use std::path::Path;

@@ -3,13 +3,13 @@
 use std::io::Cursor;
 
 use anyhow::{Result, ensure};
-use polars::prelude::{AnyValue, ArrowDataType, ParquetReader, SerReader};
+use polars::prelude::{AnyValue, ArrowDataType, SerReader};
 
-use super::Sheet;
 use super::header::Wanted;
+use super::{Sheet, plain_parquet};
 
 pub fn read(bytes: &[u8], wanted: &Wanted) -> Result<Sheet> {
-    let mut reader = ParquetReader::new(Cursor::new(bytes));
+    let mut reader = plain_parquet::open(Cursor::new(bytes))?;
     let mut names = Vec::new();
     for field in reader.schema()?.iter_values().filter(|field| (wanted.keep)(&field.name)) {
         if is_plain(&field.dtype) {
@@ -23,7 +23,7 @@ pub fn read(bytes: &[u8], wanted: &Wanted) -> Result<Sheet> {
     if names.is_empty() {
         return Ok(sheet);
     }
-    let frame = reader.with_columns(Some(names)).finish()?;
+    let frame = plain_parquet::decode(|| reader.with_columns(Some(names)).finish())?;
     (1..=frame.height()).for_each(|number| sheet.add_row(number));
     for column in frame.columns() {
         let index = sheet.add_column(column.name())?;

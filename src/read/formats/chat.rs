@@ -24,13 +24,17 @@ pub const LISTS: [&str; 10] = [
     "completion",
 ];
 
+fn is_message(value: Json) -> bool {
+    messages::role(value.unpacked().root()).is_some()
+}
+
 fn is_list(value: Json) -> bool {
-    // Tables hold a list whose messages differ in shape as JSON text.
+    // Tables hold messages that differ in shape as JSON text: the whole list, or each one.
     let is_packed = |text: &str| {
         text.starts_with('[')
             && ["\"role\"", "\"from\"", "\"type\""].iter().any(|key| text.contains(key))
     };
-    messages::role(value.first()).is_some() || value.str().is_some_and(is_packed)
+    is_message(value.first()) || value.str().is_some_and(is_packed)
 }
 
 fn list(log: Json<'_>) -> Option<(&'static str, Json<'_>)> {
@@ -50,7 +54,7 @@ fn read(log: Json, sink: &mut Sink) -> Result<()> {
     let (key, list) = list(log).unwrap_or(("", log));
     let list = list.unpacked();
     ensure!(list.root().is_array(), "its {key} are text that is not a JSON list");
-    let has_messages = list.root().items().any(|message| messages::role(message).is_some());
+    let has_messages = list.root().items().any(is_message);
     ensure!(has_messages, "its {key} are in no format that trajlab reads");
     let mut conversation = Conversation::default();
     conversation.system(&log.any(&["system", "instructions"]).text());
@@ -62,7 +66,7 @@ fn read(log: Json, sink: &mut Sink) -> Result<()> {
     conversation.user(request.str().unwrap_or_default());
     let answer = if key == "input" { log.get("output") } else { Json::NULL };
     for message in request.items().chain(list.root().items()).chain(answer.items()) {
-        messages::add(&mut conversation, message);
+        messages::add(&mut conversation, message.unpacked().root());
     }
     let response = log.get("response");
     if response.any(&["choices", "output"]).is_array() {

@@ -82,7 +82,7 @@ pub fn add(conversation: &mut Conversation, message: Json) {
         }
         Role::Call => {
             conversation.piece();
-            add_call(conversation, content.or(message).unpacked().root());
+            add_call(conversation, content.or(message));
         }
     }
 }
@@ -140,7 +140,8 @@ fn usage_of(message: Json) -> Usage {
 }
 
 pub fn add_call(conversation: &mut Conversation, logged: Json) {
-    conversation.call(logged.any(&CALL_ID).str(), call(logged));
+    let logged = logged.unpacked();
+    conversation.call(logged.root().any(&CALL_ID).str(), call(logged.root()));
 }
 
 pub fn call(logged: Json) -> Action {

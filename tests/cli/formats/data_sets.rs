@@ -167,6 +167,31 @@ pub fn parquet() -> Vec<u8> {
 }
 
 #[test]
+fn parquet_columns_are_read_whatever_type_their_writer_calls_them() {
+    use polars_parquet::write::{KeyValue, schema_to_metadata_key};
+    let message = |text: &str| {
+        Series::new("item".into(), [json!({"role": "assistant", "content": text}).to_string()])
+    };
+    let mut frame =
+        df!("resolved" => [1, -1], "date" => [0i64, 0], "messages" => ["A.", "B."].map(message))
+            .unwrap();
+    let mut schema = frame.schema().to_arrow(CompatLevel::newest());
+    schema.get_mut("resolved").unwrap().dtype = ArrowDataType::Int8;
+    schema.get_mut("date").unwrap().dtype =
+        ArrowDataType::Timestamp(ArrowTimeUnit::Microsecond, None);
+    let declared: KeyValue = schema_to_metadata_key(&schema);
+    let mut bytes = Vec::new();
+    ParquetWriter::new(&mut bytes)
+        .with_key_value_metadata(Some(KeyValueMetadata::Static(vec![declared])))
+        .finish(&mut frame)
+        .unwrap();
+    let found = runs(Sandbox::new().write_bytes("job/a.parquet", bytes));
+    let rows: Vec<_> =
+        found.iter().map(|run| (&*run.turns[0].thought, run.info.outcome.resolved())).collect();
+    assert_eq!(rows, [("A.", Some(true)), ("B.", None)]);
+}
+
+#[test]
 fn parquet_rows_are_runs() {
     for (name, bytes) in
         [("job/a.parquet", parquet()), ("job/a.parquet.gz", super::gzipped(&parquet()))]
