@@ -66,6 +66,9 @@ pub fn view(session: &mut Session, command: &Command) -> Content {
         return consume(session, command, Deed::Read, &files);
     }
     let files = command.files();
+    if among(command.name, "file readelf objdump nm ldd size") {
+        files.iter().for_each(|path| session.take_for_binary(path));
+    }
     if let ("less" | "more", [path]) = (command.name, &files[..]) {
         session.terminal.foreground = Foreground::Pager { path: (*path).to_owned() };
     }

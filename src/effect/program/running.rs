@@ -56,9 +56,8 @@ impl Session<'_> {
         let (deed, certainty) = if is_own { (Deed::Run, 1.0) } else { supplied_program(path) };
         self.files[file].ran = true;
         self.note_file(deed, file).doubt(certainty);
-        if deed == Deed::Run && self.files.follows_build(file) && paths::extension(path).is_empty()
-        {
-            self.files.made(file, Birth::Generated);
+        if deed == Deed::Run {
+            self.take_for_binary(path);
         }
         if let Some(command) = command {
             note_outputs(self, command);
@@ -69,6 +68,14 @@ impl Session<'_> {
             }
         }
         self.look_into(file);
+    }
+
+    /// A binary that nobody had named before a build came from that build.
+    pub fn take_for_binary(&mut self, path: &str) {
+        let file = self.find(path);
+        if self.files.follows_build(file) && paths::extension(path).is_empty() {
+            self.files.made(file, Birth::Generated);
+        }
     }
 
     /// Follows the scripts that were never run: writing one that would edit source is a step too.

@@ -14,8 +14,8 @@ use crate::effect::workspace::paths;
 use crate::effect::{Change, Deed};
 
 /// A call whose parts have been evaluated.
-struct Site<'a> {
-    name: &'a str,
+pub struct Site<'a> {
+    pub name: &'a str,
     /// The module that the function comes from, or nothing.
     module: &'a str,
     /// For a method, the object.
@@ -26,7 +26,7 @@ struct Site<'a> {
 }
 
 impl Site<'_> {
-    fn at(&self, index: usize) -> &Value {
+    pub fn at(&self, index: usize) -> &Value {
         self.arguments.get(index).unwrap_or(&Value::Unknown)
     }
 
@@ -36,7 +36,7 @@ impl Site<'_> {
         self.arguments.get(self.call.arguments.args.len() + index)
     }
 
-    fn path(&self, index: usize) -> Arc<str> {
+    pub fn path(&self, index: usize) -> Arc<str> {
         self.at(index).spelled().into()
     }
 
@@ -91,41 +91,9 @@ impl<'a> Walk<'a> {
         expr.as_name_expr().and_then(|name| self.imports.get(name.id.as_str())).unwrap_or(&"")
     }
 
-    fn step(&mut self, step: Step) -> Value {
+    pub(super) fn step(&mut self, step: Step) -> Value {
         self.script.steps.push(step);
         Value::Unknown
-    }
-
-    /// The functions that harnesses offer where Python is the action language.
-    fn harness_call(&mut self, site: &Site) -> Option<Value> {
-        let step = match site.name {
-            "submit" | "final_answer" => Step::Do(Deed::Submit, "submit"),
-            "print_code_context" | "open_file" => Step::Read(site.path(0)),
-            "print_definition" | "search_dir" | "search_file" | "find_file" => {
-                Step::Do(Deed::Search, "the code")
-            }
-            "goto_line" | "scroll_up" | "scroll_down" => Step::Do(Deed::Read, "the open file"),
-            "create_file" => {
-                Step::Write { path: site.path(0), body: Body::Text("".into()), appends: false }
-            }
-            "append_file" => {
-                Step::Write { path: site.path(0), body: Body::of(site.at(1)), appends: true }
-            }
-            "edit_file" | "edit_file_by_replace" | "insert_content_at_line" => {
-                let body =
-                    Body::Edited(site.path(0), [replacement(site.at(1).text(), site.at(2))].into());
-                Step::Write { path: site.path(0), body, appends: false }
-            }
-            "execute_code_file" => Step::RunFile(site.path(0)),
-            "save_code_to_file" => {
-                // Models give the path and the code in either order.
-                let code_first = site.at(0).text().is_some_and(|text| !paths::is_plausible(text));
-                let (path, code) = if code_first { (1, 0) } else { (0, 1) };
-                Step::Write { path: site.path(path), body: Body::of(site.at(code)), appends: false }
-            }
-            _ => return None,
-        };
-        Some(self.step(step))
     }
 
     fn file_call(&mut self, site: &Site) -> Option<Value> {
@@ -278,7 +246,7 @@ fn text_call(site: &Site) -> Option<Value> {
     })
 }
 
-fn replacement(old: Option<&Arc<str>>, new: &Value) -> Change {
+pub fn replacement(old: Option<&Arc<str>>, new: &Value) -> Change {
     let pair = old.cloned().zip(new.text().cloned());
     pair.map_or(Change::Unknown, |(old, new)| Change::Replace { old, new })
 }

@@ -1,6 +1,7 @@
 //! What Python code does: an inline snippet, a script that the agent wrote, or a whole reply.
 
 mod calls;
+mod harness;
 mod purpose;
 mod statements;
 mod value;

@@ -59,12 +59,13 @@ impl<'run> Files<'run> {
             || paths::ancestors(&file.path)
                 .next()
                 .is_some_and(|folder| folder.ends_with("/bin") && folder.len() > "/usr/bin".len());
-        is_binary && self.follows_build(id)
+        is_binary && self.first_build.is_some_and(|call| call < file.named)
     }
 
-    /// Whether nobody had named the file before a build.
+    /// Whether the file is not the system's, and nobody had named it before a build.
     pub fn follows_build(&self, id: FileId) -> bool {
         self.first_build.is_some_and(|call| call < self[id].named)
+            && !root::is_system(&self[id].path)
     }
 
     /// Whether the task asks for the file or the agent's program names it, and it was not looked

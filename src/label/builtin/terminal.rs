@@ -113,6 +113,8 @@ fn rule(effect: &Effect, setting: Setting) -> (&'static str, f32, &'static str) 
         Deed::Lint | Deed::Review => plain("V", 0.75),
         Deed::Compare => plain("V", if effect.owner == Owner::Given { 0.65 } else { 1.0 }),
         Deed::Read | Deed::Load => look("I", 1.0),
+        // It may be asking after the program that it has built.
+        Deed::Probe if setting.has_built => look("S", 0.85),
         Deed::Search | Deed::List | Deed::Probe | Deed::Import => look("S", 0.95),
         Deed::Introspect => plain("I", 0.85),
         Deed::Manual | Deed::Browse | Deed::ShowCommit => plain("I", 0.95),

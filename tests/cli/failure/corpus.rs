@@ -1,17 +1,18 @@
-//! Agreement on real runs.
+//! On real runs, the stages from a run's edits against those from its patch.
 
 use serde_json::Value;
 
 use crate::support::{Finished, Sandbox, corpus, in_corpus, shared};
 
-const JOBS: [&str; 2] = ["swe/cam-study/run_results", "swe/gemini3-verified"];
+pub const TASKS: &str = "swe/swebench-tasks/data/SWE-bench_Verified/test.parquet";
+pub const JOBS: [&str; 2] = ["swe/cam-study/run_results", "swe/gemini3-verified"];
 
 fn label_args(tasks: &str) -> Vec<&str> {
     [&["label", "--taxonomy", "failure", "--tasks", tasks][..], &JOBS].concat()
 }
 
 fn tasks() -> String {
-    corpus().join("swe/swebench-tasks/data/SWE-bench_Verified/test.parquet").display().to_string()
+    corpus().join(TASKS).display().to_string()
 }
 
 /// How many runs two label files share, and their κ.
@@ -28,15 +29,6 @@ fn recorded(sandbox: &Sandbox) -> Finished {
     let labels = in_corpus(&label_args(&tasks())).exits(0);
     sandbox.write("recorded.csv", &labels.stdout);
     labels
-}
-
-#[test]
-#[ignore = "needs the corpus"]
-fn stages_agree_with_the_reference() {
-    let sandbox = Sandbox::new();
-    recorded(&sandbox);
-    let (runs, kappa) = agree(&sandbox, "recorded.csv", &shared("reference/failure.csv"));
-    assert!(runs == 70 && kappa >= 0.7, "{runs} runs, κ {kappa}");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Failure stages, and the example study that shows them.
 
-mod corpus;
+pub mod corpus;
 mod example;
 mod from_edits;
 mod from_patches;

@@ -40,11 +40,11 @@ fn endless_work_is_cut_short() {
         python(nested("", "write", "+1", 100_000)),
         python(nested("-", "write", "", 2900)),
         python(format!("s = 'write'\n{}", "s = s + s\n".repeat(200))),
-        python("def f(a):\n open(a)\n f(a + 'x'); f(a + 'y')\nf('z')".to_owned()),
+        python("def f(a):\n open(a)\n f(a + 'x'); f(a + 'y')\nf('/data/a')".to_owned()),
         format!("cat > big.py <<'E'\n{}E\npython big.py", "f.write('row')\n".repeat(700_000)),
     ];
     let labels: String = labelled(&commands).into_iter().map(|(label, _)| label).collect();
-    assert_eq!(labels, "GGGCCXXXXXC");
+    assert_eq!(labels, "GGGCCXXXXIC");
 }
 
 #[test]

@@ -105,6 +105,7 @@ fn what_a_program_made_is_the_agents_work() {
             "E make",
             "X ./solver 3",
             "V ls -l solver",
+            "V readelf -h out/helper",
         ],
     );
 }
