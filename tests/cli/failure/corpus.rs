@@ -50,7 +50,7 @@ fn stages_from_edits_agree_with_those_from_patches() {
     sandbox.write("rebuilt.csv", &rebuilt.stdout);
     let (runs, kappa) = agree(&sandbox, "rebuilt.csv", "recorded.csv");
     println!("of {} unresolved runs", unresolved.len());
-    assert!(runs * 100 >= unresolved.len() * 95 && kappa >= 0.8, "{runs} runs, κ {kappa}");
+    assert!(runs * 100 >= unresolved.len() * 95 && kappa >= 0.82, "{runs} runs, κ {kappa}");
     agree(&sandbox, "rebuilt.csv", &shared("reference/failure.csv"));
 }
 

@@ -88,9 +88,9 @@ impl Comparison {
 #[ignore = "needs the corpus"]
 fn swe_agrees_with_the_reference() {
     let [tuning, aside] = Comparison::with_reference("swe", &["source", "turn"], &[]);
-    tuning.reaches(0.0, &[]);
-    aside.reaches(0.0, &[]);
-    assert!(aside.errors_among_unsure() >= 0.0);
+    tuning.reaches(0.99, &[]);
+    aside.reaches(0.96, &[]);
+    assert!(aside.errors_among_unsure() >= 0.85);
 }
 
 #[test]
@@ -98,11 +98,11 @@ fn swe_agrees_with_the_reference() {
 fn terminal_agrees_with_the_reference() {
     let phases = ["IS", "CME", "XTV", "NG"];
     let [tuning, aside] = Comparison::with_reference("terminal", &["source", "action"], &[]);
-    tuning.reaches(0.0, &[]);
-    tuning.reaches(0.0, &phases);
-    aside.reaches(0.0, &[]);
-    aside.reaches(0.0, &phases);
-    assert!(aside.errors_among_unsure() >= 0.0);
+    tuning.reaches(0.915, &[]);
+    tuning.reaches(0.925, &phases);
+    aside.reaches(0.85, &[]);
+    aside.reaches(0.86, &phases);
+    assert!(aside.errors_among_unsure() >= 0.55);
 }
 
 #[test]
@@ -111,9 +111,9 @@ fn failure_agrees_with_the_reference() {
     // The whole jobs are read, as their reports lie beside the runs.
     let options = [&["--tasks", TASKS][..], &JOBS].concat();
     let [tuning, aside] = Comparison::with_reference("failure", &["source"], &options);
-    tuning.reaches(0.0, &[]);
-    aside.reaches(0.0, &[]);
-    assert!(aside.errors_among_unsure() >= 0.0);
+    tuning.reaches(0.9, &[]);
+    aside.reaches(0.92, &[]);
+    assert!(aside.errors_among_unsure() >= 0.7);
 }
 
 #[test]
@@ -125,9 +125,9 @@ fn swe_agrees_with_people() {
         let args = [taxonomy, "human/bouzenia-openhands/atif"];
         Comparison::new(&args, &theirs, &["task", "turn"], "phase")
     };
-    against("swe-literal").reaches(0.0, &[]);
+    against("swe-literal").reaches(0.74, &[]);
     let people = against("swe");
     println!("{}", people.agree(&[], &["--table", "confusion", "--format", "markdown"]).stdout);
-    people.reaches(0.0, &[]);
-    people.reaches(0.0, &["RV"]);
+    people.reaches(0.895, &[]);
+    people.reaches(0.98, &["RV"]);
 }
