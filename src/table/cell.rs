@@ -65,6 +65,10 @@ impl Cell<'_> {
             (Self::Float(x), Style::Dollars) => format!("${x:.2}").into(),
             (Self::Float(p), Style::PValue) if *p == 0.0 => "<1e-300".into(),
             (Self::Float(p), Style::PValue) if *p < 0.001 => format!("{p:.1e}").into(),
+            // A starred value must not read as 0.050.
+            (Self::Float(p), Style::PValue) if (0.0495..0.05).contains(p) => {
+                format!("{:.4}", p.min(0.0499)).into()
+            }
             (Self::Float(p), Style::PValue) => format!("{p:.3}").into(),
             _ => self.plain(),
         }

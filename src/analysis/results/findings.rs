@@ -2,7 +2,7 @@
 
 use super::contrast::ALL_PAIRS;
 use super::tables::Scale;
-use super::{Comparison, Measure, Results, Tested};
+use super::{Comparison, Measure, Results, Summary, Tested};
 use crate::table::{Cell, Style};
 use crate::text::count;
 
@@ -10,9 +10,13 @@ use crate::text::count;
 const TOLD: usize = 3;
 
 impl Results<'_> {
-    /// A few short paragraphs, or none where nothing is compared.
+    /// A few short paragraphs. Where nothing is compared, they say how each configuration did.
     pub fn findings(&self) -> Vec<String> {
         let families = self.families();
+        if families.is_empty() {
+            let shown = self.shown();
+            return shown.iter().filter(|_| shown.len() <= TOLD).filter_map(|s| alone(s)).collect();
+        }
         let told = (TOLD / families.len().max(1)).max(1);
         let mut paragraphs = Vec::new();
         for mut family in families {
@@ -38,6 +42,21 @@ impl Results<'_> {
         }
         paragraphs
     }
+}
+
+fn alone(summary: &Summary) -> Option<String> {
+    let success = summary.success().map(|rate| {
+        let [value, low, high] = [rate.value, rate.low, rate.high].map(|x| Scale::PERCENT.size(x));
+        format!("resolves {value}% of {} (95% interval {low} to {high})", count(rate.tasks, "task"))
+    });
+    let length = summary.median(|run| run.length()).map(|length| {
+        format!("takes a median of {} {}s", length.value, summary.taxonomy().unit.noun())
+    });
+    let cost = summary.mean_cost().map(|cost| {
+        format!("costs ${} a run", Scale::of(Style::Dollars, [cost.value]).size(cost.value))
+    });
+    let clauses = listed([success, length, cost].into_iter().flatten().collect())?;
+    Some(format!("{} {clauses}.", summary.name()))
 }
 
 /// Our own names for families start in lower case. A user's or a benchmark's stay as they are.

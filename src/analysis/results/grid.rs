@@ -81,6 +81,16 @@ impl Results<'_> {
         self.arrange(configs, rows, columns)
     }
 
+    /// The levels of one factor as the columns, whatever grid the user chose.
+    pub fn grid_beside<'r>(&'r self, configs: &[&'r Summary<'r>], factor: &str) -> Grid<'r> {
+        let columns = vec![factor.to_owned()];
+        let mut rows = design::factors(configs, self.study, &columns);
+        if !design::tells_apart(configs, &[&rows[..], &columns].concat()) {
+            rows.push(CONFIG.to_owned());
+        }
+        self.arrange(configs, rows, columns)
+    }
+
     fn arrange<'r>(
         &self,
         configs: &[&'r Summary<'r>],

@@ -5,10 +5,10 @@ use super::*;
 #[test]
 fn a_supported_difference_gets_a_star_and_each_models_best_rate_is_bold() {
     let configs = [
-        ("a,big,T0", "11111110"),
-        ("b,big,T4", "11111100"),
-        ("c,small,T0", "00000000"),
-        ("d,small,T4", "11111111"),
+        ("a,m1,T0", "11111110"),
+        ("b,m1,T4", "11111100"),
+        ("c,m2,T0", "00000000"),
+        ("d,m2,T4", "11111111"),
     ];
     let sandbox = outcomes("config,model,tier", &configs);
     let table = |format: &str| {
@@ -16,7 +16,7 @@ fn a_supported_difference_gets_a_star_and_each_models_best_rate_is_bold() {
     };
     assert_has(&table("markdown"), "| T0 | **87.5** | 0.0 |\n| T4 | 75.0 | **100.0\\*** |");
     assert_has(&table("latex"), r"T4 & 75.0 & \textbf{100.0}\rlap{$^{*}$} \\");
-    assert_has(&table("latex"), r"\multicolumn{1}{c}{small} \\");
+    assert_has(&table("latex"), r"\multicolumn{1}{c}{m2} \\");
     assert_has(&table("table"), "100.0*†");
     assert_has(&table("table"), "† each model's highest rate.");
 }

@@ -48,7 +48,7 @@ pub fn data_row(each: &Comparison, cells: Row<'static>) -> Row<'static> {
 pub fn row_names(results: &Results, configs: &[&Summary]) -> (Vec<String>, Vec<Vec<String>>) {
     let mut factors = results.factors(configs);
     let declared = factors.iter().all(|factor| results.study.declared.contains(factor));
-    if factors.len() < 2 || !declared || !design::tells_apart(configs, &factors) {
+    if factors.is_empty() || !declared || !design::tells_apart(configs, &factors) {
         factors = vec![CONFIG.to_owned()];
     }
     let levels = |summary: &&Summary| {

@@ -35,7 +35,7 @@ pub fn labelled_by(configs: &[&Summary]) -> Option<String> {
 pub fn exclusion_note(results: &Results, configs: &[&Summary]) -> Option<String> {
     let failures: usize = configs.iter().map(|summary| summary.infrastructure).sum();
     let excluded = results.selection.exclude_infrastructure;
-    let fate = if excluded { "left out" } else { "counted in" };
+    let fate = if excluded { "left out" } else { "included" };
     (failures > 0 || excluded)
         .then(|| format!("Infrastructure failures {fate}: {}.", thousands(failures as u64)))
 }

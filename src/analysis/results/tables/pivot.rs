@@ -126,7 +126,10 @@ impl PerConfig<'_> {
         let only_counts = (0..self.metrics.len()).all(|at| found(at).any(|x| x.runs.is_none()));
         shown.iter().find(|&&at| only_counts || found(at).any(|x| x.runs.is_some()))?;
 
-        let mut grid = results.grid_across(&part.configs, &part.across);
+        let mut grid = match part.across[..] {
+            [factor] if self.side_by_side => results.grid_beside(&part.configs, factor),
+            _ => results.grid_across(&part.configs, &part.across),
+        };
         let width = |&at: &usize| 1 + usize::from(self.metrics[at].interval);
         if grid.columns.levels.len() * shown.iter().map(width).sum::<usize>() > MAX_FIGURES_ACROSS {
             grid = grid.stacked();

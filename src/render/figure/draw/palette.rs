@@ -24,6 +24,16 @@ pub fn series(index: usize) -> (Colour, Marker) {
     (SERIES[index % SERIES.len()], Marker::FILLED[index % Marker::FILLED.len()])
 }
 
+/// The colour and marker of a tier of context management, the same in every figure. Blue and
+/// vermilion are left for the lines that are drawn beside the tiers'.
+pub fn tier(number: usize) -> (Colour, Marker) {
+    let managed = [SKY, PURPLE, ORANGE, GREEN];
+    match number.checked_sub(1) {
+        None => (INK, Marker::Dot),
+        Some(rank) => (managed[rank % managed.len()], series(number).1),
+    }
+}
+
 /// White at a `strength` of 0, and `colour` at 1.
 pub fn tint(colour: Colour, strength: f64) -> Colour {
     let mix = |channel: u8| (255.0 - f64::from(255 - channel) * strength).round() as u8;

@@ -138,7 +138,7 @@ impl<'r> Subject<'r> {
         let configs = count(self.configs.len(), "configuration");
         let mut footer = format!("{} of {configs}", count(runs, "run"));
         if self.left_out > 0 {
-            footer += &format!(" ({} more left out, for lack of these data)", self.left_out);
+            footer += &format!(" (it does not apply to {} more)", self.left_out);
         }
         if !self.about.is_empty() {
             footer += &format!("; {}", self.about);

@@ -8,8 +8,6 @@ use crate::render::figure::draw::{Axis, Key, Marker, Stroke, palette};
 use crate::study::{Factors, is_budget};
 
 const TIER: &str = "tier";
-/// Blue is kept for the mean, and vermilion for the second axis.
-const TIER_COLOURS: [Colour; 4] = [palette::SKY, palette::PURPLE, palette::ORANGE, palette::GREEN];
 
 pub struct Sweep<'r> {
     /// The configurations that are in a panel.
@@ -83,13 +81,13 @@ impl<'r> Sweep<'r> {
         Axis::names("Context budget", &self.budgets)
     }
 
-    /// A tier's colour and marker, which are the same in every figure.
+    /// Tiers that are all numbered, as `T2` is, keep their looks whichever of them are shown.
     pub fn style(&self, tier: usize) -> (Colour, Marker) {
         let rank = (0..tier).filter(|&earlier| Some(earlier) != self.unmanaged).count();
-        match Some(tier) == self.unmanaged {
-            true => (palette::INK, Marker::Dot),
-            false => (TIER_COLOURS[rank % TIER_COLOURS.len()], palette::series(rank + 1).1),
-        }
+        let place = if Some(tier) == self.unmanaged { 0 } else { rank + 1 };
+        let number = |name: &&str| name.strip_prefix(['T', 't'])?.parse::<usize>().ok();
+        let numbers: Option<Vec<usize>> = self.tiers.iter().map(number).collect();
+        palette::tier(numbers.map_or(place, |numbers| numbers[tier]))
     }
 
     pub fn stroke(&self, tier: usize) -> Stroke {
