@@ -49,10 +49,14 @@ pub fn of_reading(dataset: &Dataset, wanted: Wanted, verbose: bool) {
     }
     Told::default().tell_the_rest(ledger, verbose);
     let total = |of: fn(&Config) -> usize| dataset.configs.iter().map(of).sum::<usize>();
+    let configs = count(dataset.configs.len(), "configuration");
+    if dataset.records().next().is_none() {
+        let outcomes = count(total(|config| config.unlogged.len()), "outcome");
+        return say(format!("Read {outcomes} of {configs}, and no log."));
+    }
     let mut parts = vec![format!(
-        "Read {} of {}: {}, {}.",
+        "Read {} of {configs}: {}, {}.",
         count(total(|config| config.runs.len()), "log"),
-        count(dataset.configs.len(), "configuration"),
         count(
             total(|config| config.runs.iter().map(|run| run.measures.turns as usize).sum()),
             "turn"

@@ -4,6 +4,7 @@
 //! it. A caller passes the column names that it knows, its *words*: they show which row is the
 //! header, which separator is in use and which worksheet is meant.
 
+mod case;
 pub mod cells;
 mod delimited;
 mod formula;

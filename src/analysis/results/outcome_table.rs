@@ -56,13 +56,14 @@ pub fn read_outcome_tables(paths: &[PathBuf], study: &mut Study) -> Result<Optio
         let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
         // These cannot be logs, so what is wrong with them as a table is the news.
         let is_sheet = ["csv", "tsv", "xlsx", "ods"].iter().any(|known| ending == *known);
-        let sheet = match Sheet::read(path, &words) {
+        let mut sheet = match Sheet::read(path, &words) {
             Ok(sheet) if is_sheet || sheet.column(CONFIG).and(sheet.column(RESOLVED)).is_some() => {
                 sheet
             }
             Err(error) if is_sheet => return Err(error),
             _ => return Ok(None),
         };
+        sheet.unify_case();
         let columns = Columns::of(&sheet)?;
         let factors = columns.factors(&sheet, &named);
         for row in sheet.rows() {

@@ -8,7 +8,7 @@ fn on(table: &str, line: &str) -> Finished {
 fn a_table_reads_the_same_however_it_was_saved() {
     let clean = "config,task,resolved,f2pf,cost\na,1,1,1,0.5\na,2,0,0.25,\na,3,,,1.5\n";
     let typed = "Our results\n\nConfig;Task ID;Resolved;F2PF;Cost\n\
-        a;1;TRUE;100%;$0,50\n;;;;\na ;2;no;0,25;NA\na;3;NA;;1,5\n";
+        a;1;TRUE;100%;$0,50\n;;;;\nA ;2;no;0,25;NA\na;3;NA;;1,5\n";
     let results = on(clean, "table results o.csv").exits(0);
     let keys = "success success_runs f2pf cost cost_runs";
     assert_eq!(values(&results.rows()[0], keys), "0.5 2 0.625 1.0 2");
