@@ -40,6 +40,12 @@ pub struct Measures {
 }
 
 impl Measures {
+    /// Only its turns and calls.
+    pub fn lengths(run: &Run) -> Self {
+        let (turns, tool_calls) = (run.turns.len() as u32, run.actions().count() as u32);
+        Self { turns, tool_calls, ..Self::default() }
+    }
+
     pub fn of(run: &Run, trace: &Trace) -> Self {
         let effects = || trace.turns.iter().flat_map(|turn| &turn.actions);
         let calls = |channel| effects().filter(|effect| effect.channel == channel).count() as u32;
@@ -57,8 +63,6 @@ impl Measures {
             })
         };
         Self {
-            turns: run.turns.len() as u32,
-            tool_calls: run.actions().count() as u32,
             peak_tokens: run.turns.iter().filter_map(|turn| turn.usage.input).max(),
             tokens_per_call: tokens_per_call(run),
             elisions: events(ContextEvent::Elision),
@@ -72,6 +76,7 @@ impl Measures {
             largest_edit: edits().flatten().filter_map(|edit| lines_changed(&edit.change)).max(),
             stalls: Stalls::of(run, trace),
             signature: Signature::of(run, trace),
+            ..Self::lengths(run)
         }
     }
 }

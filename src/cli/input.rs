@@ -1,6 +1,7 @@
 //! The options that say which runs to read and how to label them.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -10,7 +11,7 @@ use crate::analysis::Dataset;
 use crate::effect::ToolMap;
 use crate::files::extract::Shard;
 use crate::label::{Taxonomy, UnitKind};
-use crate::pipeline::{self, Loaded, Request};
+use crate::pipeline::{self, Loaded, Request, Shelf};
 use crate::study::Study;
 
 #[derive(clap::Args)]
@@ -61,6 +62,9 @@ pub struct InputArgs {
     /// Only the commands whose results can be put together again have this option.
     #[arg(skip)]
     pub shard: Option<Shard>,
+
+    #[arg(skip)]
+    pub shelf: Option<Arc<Shelf>>,
 }
 
 /// Which labels a command uses. A judge is paid only for these.
@@ -108,6 +112,7 @@ impl InputArgs {
             patches: self.patches.clone(),
             study: Study::load(self.study.as_deref(), self.factors.as_deref())?,
             tools: self.tools.as_deref().map(ToolMap::load).transpose()?.unwrap_or_default(),
+            shelf: self.shelf.clone(),
         })?;
         account::of_reading(&loaded.dataset, wanted, self.verbose);
         account::of_factors(&loaded.dataset, &loaded.study.declared);

@@ -1,5 +1,8 @@
 //! `trajlab label`
 
+use std::io::Write;
+use std::sync::Arc;
+
 use anyhow::{Result, ensure};
 
 use super::input::{InputArgs, Wanted};
@@ -9,7 +12,9 @@ use crate::analysis::run_rows::{LABEL_COLUMNS, label_cells};
 use crate::analysis::{Config, Dataset, Record};
 use crate::files::extract::{self, Shard};
 use crate::label::failure::NoStage;
-use crate::label::{Label, Taxonomy};
+use crate::label::{Taxonomy, Unit};
+use crate::pipeline::Shelf;
+use crate::render::table::Format;
 use crate::table::{Cell, Column, Layout, Row, Style};
 use crate::text::count;
 
@@ -43,28 +48,42 @@ pub fn run(mut args: Args) -> Result<Status> {
         wanted != Wanted::STAGES || has_gold,
         "failure stages need the gold patches: give --tasks FILE"
     );
+    let is_builtin = args.input.labels.is_empty() && args.input.judge.is_builtin();
+    args.input.shelf = is_builtin.then(Arc::default);
     let dataset = args.input.load(wanted)?.dataset;
     let stages = || dataset.records().filter_map(|(_, record)| record.stage.as_ref());
     let without = stages().filter(|stage| stage.is_err()).count();
     if wanted.stages && without > 0 {
         say(format!("Of {}, {without} got no stage.", count(stages().count(), "unresolved run")));
     }
-    args.output.rows(&layout(), rows(&dataset, wanted))?;
+    let shelf = args.input.shelf.as_deref();
+    args.output.write(|out| write(&dataset, shelf, wanted, args.output.format(), out))?;
     Ok(Status::from(&dataset.ledger))
 }
 
-/// The rows of turns or actions, then those of failure stages, as far as each is wanted.
-pub(super) fn rows(dataset: &Dataset, wanted: Wanted) -> impl Iterator<Item = Row<'_>> {
-    let units = dataset.records().filter(move |_| wanted.units).flat_map(|(config, record)| {
-        let units = record.units.iter();
-        units.map(move |unit| {
-            row(config, record, (unit.turn, unit.action), unit.label.as_ref(), &config.taxonomy)
-        })
+/// Writes the rows of turns or actions, then those of failure stages, as far as each is wanted.
+pub(super) fn write(
+    dataset: &Dataset,
+    shelf: Option<&Shelf>,
+    wanted: Wanted,
+    format: Format,
+    out: &mut (dyn Write + Send),
+) -> Result<()> {
+    let mut outcome = Ok(());
+    let records = dataset.records().filter(|_| wanted.units);
+    let units = records.map_while(|(config, record)| {
+        let shelved = shelf.map_or(Ok(None), |shelf| shelf.get(&record.info, &config.taxonomy));
+        let shelved = shelved.map_err(|error| outcome = Err(error)).ok()?;
+        let units = shelved.unwrap_or_else(|| record.units.clone()).into_iter();
+        Some(units.map(move |unit| row(config, record, unit, &config.taxonomy)))
     });
-    units.chain(stage_rows(dataset).filter(move |_| wanted.stages))
+    let mut rows = units.flatten().chain(stage_rows(dataset).filter(|_| wanted.stages));
+    format.write_rows(&layout(), &mut rows, out)?;
+    drop(rows);
+    outcome
 }
 
-pub(super) fn layout() -> Layout {
+fn layout() -> Layout {
     let texts = ["run", "source", "config", "task"].map(|key| (key, Style::Text));
     let columns = texts
         .into_iter()
@@ -76,8 +95,7 @@ pub(super) fn layout() -> Layout {
 fn row<'a>(
     config: &'a Config,
     record: &'a Record,
-    (turn, action): (Option<u32>, Option<u32>),
-    label: Option<&'a Label>,
+    Unit { turn, action, label }: Unit,
     taxonomy: &'a Taxonomy,
 ) -> Row<'a> {
     let info = &record.info;
@@ -86,7 +104,7 @@ fn row<'a>(
     texts
         .into_iter()
         .chain([turn.into(), action.into()])
-        .chain(label_cells(label, taxonomy))
+        .chain(label_cells(label.as_ref(), taxonomy).map(Cell::into_owned))
         .collect()
 }
 
@@ -96,8 +114,8 @@ fn stage_rows(dataset: &Dataset) -> impl Iterator<Item = Row<'_>> {
         .records()
         .filter_map(|(config, record)| Some((config, record, record.stage.as_ref()?)));
     staged.map(|(config, record, stage)| {
-        let mut row =
-            row(config, record, (None, None), stage.as_ref().ok(), &dataset.stage_taxonomy);
+        let unit = Unit { turn: None, action: None, label: stage.clone().ok() };
+        let mut row = row(config, record, unit, &dataset.stage_taxonomy);
         if let (Err(why), Some(reason)) = (stage, row.last_mut()) {
             *reason = match why {
                 NoStage::NoGoldPatch => "the task has no gold patch",

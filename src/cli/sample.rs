@@ -96,7 +96,7 @@ pub fn run(args: Args) -> Result<Status> {
     }
     sample.write(&args.output)?;
     atomic::write(&args.output.join(KEY_LABELS), |out| {
-        Format::Csv.write_rows(&label::layout(), &mut label::rows(&loaded.dataset, wanted), out)
+        label::write(&loaded.dataset, None, wanted, Format::Csv, out)
     })?;
     for (path, form) in &forms {
         if path.exists() {

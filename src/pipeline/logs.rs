@@ -37,11 +37,14 @@ pub fn read(request: &Request, piped: &Piped) -> Result<Found> {
         if request.shard.is_some_and(|shard| !shard.holds(&run.info)) {
             return Reduced { scheme, units: Vec::new(), measures: Measures::default() };
         }
-        let trace = effect::trace(run, &request.tools);
-        Reduced {
-            scheme,
-            units: builtin::label(run, &trace, &taxonomy_of(scheme)),
-            measures: Measures::of(run, &trace),
+        let (trace, taxonomy) = (effect::trace(run, &request.tools), taxonomy_of(scheme));
+        let units = builtin::label(run, &trace, &taxonomy);
+        match &request.shelf {
+            // With no room for a temporary file, the labels stay in memory.
+            Some(shelf) if shelf.put(&run.info, &taxonomy, &units).is_ok() => {
+                Reduced { scheme, units: Vec::new(), measures: Measures::lengths(run) }
+            }
+            _ => Reduced { scheme, units, measures: Measures::of(run, &trace) },
         }
     });
     progress.finish_and_clear();

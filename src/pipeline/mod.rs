@@ -10,6 +10,7 @@ mod piped;
 pub mod relabel;
 mod revise;
 mod setups;
+mod shelf;
 mod supply;
 mod texts;
 
@@ -19,6 +20,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use rustc_hash::FxHashSet;
 
+pub use shelf::Shelf;
 pub use texts::Texts;
 
 use crate::analysis::Dataset;
@@ -42,6 +44,8 @@ pub struct Request {
     pub patches: Vec<PathBuf>,
     pub study: Study,
     pub tools: ToolMap,
+    /// For a caller that wants nothing but the labels: they go here, and runs are not measured.
+    pub shelf: Option<Arc<Shelf>>,
 }
 
 pub struct Loaded {

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::file::{self, Batch, Content};
 use super::formats::Parent;
@@ -13,7 +14,7 @@ use super::trial::Trial;
 use super::verdicts::{self, Evaluation};
 use super::walk::{self, Item};
 use super::{Ledger, place};
-use crate::run::{Run, RunInfo};
+use crate::run::{Run, RunInfo, Setup};
 
 /// One run, once its text is gone.
 pub struct Entry<T> {
@@ -37,6 +38,8 @@ pub struct Findings<T> {
     /// Files that were read as part of another, and folders of parts that are yet to be read.
     followed: BTreeSet<PathBuf>,
     folders: BTreeSet<PathBuf>,
+    /// One copy of each setup, for all the runs that have it.
+    setups: FxHashSet<Arc<Setup>>,
 }
 
 struct Survey<'a, T> {
@@ -53,6 +56,7 @@ pub fn survey<T: Send>(paths: &[PathBuf], reduce: &(dyn Fn(&Run) -> T + Sync)) -
         ledger: Ledger::default(),
         followed: BTreeSet::new(),
         folders: BTreeSet::new(),
+        setups: FxHashSet::default(),
     };
     let survey = Survey { findings: Mutex::new(findings), reduce };
     walk::walk(paths, &|item| match item {
@@ -157,6 +161,12 @@ impl<T: Send> Survey<'_, T> {
             findings.ledger.warn(&source, warning);
         }
         findings.followed.extend(batch.sink.followed);
-        findings.entries.extend(entries);
+        for mut entry in entries {
+            match findings.setups.get(&entry.info.setup) {
+                Some(setup) => entry.info.setup = setup.clone(),
+                None => drop(findings.setups.insert(entry.info.setup.clone())),
+            }
+            findings.entries.push(entry);
+        }
     }
 }

@@ -82,6 +82,17 @@ impl Cell<'_> {
         matches!(self, Self::Marked { star: true, .. })
     }
 
+    pub fn into_owned(self) -> Cell<'static> {
+        match self {
+            Self::Missing => Cell::Missing,
+            Self::Text(text) => Cell::Text(text.into_owned().into()),
+            Self::Int(number) => Cell::Int(number),
+            Self::Float(number) => Cell::Float(number),
+            Self::Bool(flag) => Cell::Bool(flag),
+            Self::Marked { text, star, bold } => Cell::Marked { text, star, bold },
+        }
+    }
+
     /// The same value, with its text borrowed.
     pub fn borrowed(&self) -> Cell<'_> {
         match self {

@@ -19,8 +19,8 @@ pub fn count(number: usize, noun: &str) -> String {
 
 /// Orders runs of digits by their value, so that `32k` comes before `128k`.
 pub fn natural_order(a: &str, b: &str) -> Ordering {
-    fn pieces(text: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
-        text.as_bytes().chunk_by(|x, y| x.is_ascii_digit() && y.is_ascii_digit()).map(|piece| {
+    fn pieces(text: &[u8]) -> impl Iterator<Item = (u8, usize, &[u8])> {
+        text.chunk_by(|x, y| x.is_ascii_digit() && y.is_ascii_digit()).map(|piece| {
             if !piece[0].is_ascii_digit() {
                 return (piece[0].to_ascii_lowercase(), 0, &[][..]);
             }
@@ -28,7 +28,11 @@ pub fn natural_order(a: &str, b: &str) -> Ordering {
             (b'0', digits.len(), digits)
         })
     }
-    pieces(a).cmp(pieces(b)).then_with(|| a.cmp(b))
+    // Paths share long beginnings, which are passed over but for a number that they end in.
+    let (x, y) = (a.as_bytes(), b.as_bytes());
+    let shared = x.iter().zip(y).take_while(|(x, y)| x == y).count();
+    let from = x[..shared].iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |at| at + 1);
+    pieces(&x[from..]).cmp(pieces(&y[from..])).then_with(|| a.cmp(b))
 }
 
 #[cfg(test)]
@@ -43,8 +47,8 @@ mod tests {
 
     #[test]
     fn sorts_numbers_by_value() {
-        let mut names = ["b", "128k", "A10", "32k", "a9"];
+        let mut names = ["b", "128k", "A10", "13k", "a9"];
         names.sort_by(|a, b| natural_order(a, b));
-        assert_eq!(names, ["32k", "128k", "a9", "A10", "b"]);
+        assert_eq!(names, ["13k", "128k", "a9", "A10", "b"]);
     }
 }

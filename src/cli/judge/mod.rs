@@ -27,10 +27,18 @@ const SETTINGS: &str = "Settings sent";
 const HASH: &str = "Prompt hash";
 
 impl JudgeArgs {
+    pub fn is_builtin(&self) -> bool {
+        self.model().is_none()
+    }
+
+    fn model(&self) -> Option<&str> {
+        self.judge.as_deref().filter(|name| *name != BUILTIN)
+    }
+
     /// Replaces the built-in labels with the judge's, if one was chosen.
     pub fn apply(&self, loaded: &mut Loaded, wanted: Wanted) -> Result<()> {
         let args = &self.llm;
-        let Some(name) = self.judge.as_deref().filter(|name| *name != BUILTIN) else {
+        let Some(name) = self.model() else {
             let unused =
                 args.dry_run || args.show_prompt || args.only_unsure || args.base_url.is_some();
             ensure!(!unused, "the built-in labeller sends nothing: give --judge PROVIDER/MODEL");
