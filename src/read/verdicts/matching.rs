@@ -92,6 +92,7 @@ fn gather(evaluations: Vec<Evaluation>) -> Vec<Evaluation> {
     joined.into_values().collect()
 }
 
+/// In the order of their homes.
 fn jobs<'a>(subjects: &[Subject<'a>]) -> Vec<Job<'a>> {
     let mut jobs: BTreeMap<&Path, Job> = BTreeMap::new();
     for (index, subject) in subjects.iter().enumerate() {
@@ -104,7 +105,9 @@ fn jobs<'a>(subjects: &[Subject<'a>]) -> Vec<Job<'a>> {
         });
         job.tasks.entry(subject.task).or_default().push(index);
     }
-    jobs.into_values().collect()
+    let mut jobs: Vec<Job> = jobs.into_values().collect();
+    jobs.sort_by(|a, b| a.home.cmp(&b.home));
+    jobs
 }
 
 enum Owner {
@@ -113,8 +116,21 @@ enum Owner {
     None,
 }
 
+/// Only patches can speak for a job that lies further off than another that fits. So a run report
+/// is tried on ever wider folders, and not on every job of a large study.
 fn owner(evaluation: &Evaluation, jobs: &[Job], subjects: &[Subject]) -> Owner {
     let path = names::absolute(&evaluation.path);
+    for folder in path.ancestors().filter(|_| !evaluation.per_task) {
+        let first = jobs.partition_point(|job| job.home < folder);
+        let end = first + jobs[first..].partition_point(|job| job.home.starts_with(folder));
+        if let Owner::Job(index, sure) = best_of(evaluation, &path, &jobs[first..end], subjects) {
+            return Owner::Job(first + index, sure);
+        }
+    }
+    best_of(evaluation, &path, jobs, subjects)
+}
+
+fn best_of(evaluation: &Evaluation, path: &Path, jobs: &[Job], subjects: &[Subject]) -> Owner {
     let mut shares_tasks = false;
     let mut ranked = Vec::new();
     for (index, job) in jobs.iter().enumerate() {
@@ -134,7 +150,7 @@ fn owner(evaluation: &Evaluation, jobs: &[Job], subjects: &[Subject]) -> Owner {
             same += usize::from(runs.iter().any(|&run| subjects[run].patch == claim.patch));
             different += usize::from(runs.iter().all(|&run| differs(claim, &subjects[run])));
         }
-        let depth = names::shared_depth(&path, &job.home);
+        let depth = names::shared_depth(path, &job.home);
         let below: Vec<&str> = path.iter().skip(depth).filter_map(|part| part.to_str()).collect();
         let named = job.names.iter().any(|name| below.iter().any(|part| mentions(part, name)));
         let inside = path.starts_with(&job.home);

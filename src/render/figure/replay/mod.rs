@@ -34,13 +34,13 @@ fn basis(replay: &Replay) -> String {
 
 fn style(policy: Policy) -> (Stroke, Marker) {
     let (colour, marker) = match policy {
-        Policy::T0 => (palette::INK, Marker::Dot),
-        Policy::T1 => (palette::SKY, Marker::Square),
-        Policy::T2 => (palette::BLUE, Marker::Square),
-        Policy::T3 => (palette::ORANGE, Marker::Triangle),
-        Policy::T4 => (palette::VERMILION, Marker::Diamond),
-        Policy::HalfLife => (palette::PURPLE, Marker::Wedge),
-        Policy::State => (palette::GREEN, Marker::Ring),
+        Policy::T0 => palette::tier(0),
+        Policy::T1 => palette::tier(1),
+        Policy::T2 => palette::tier(2),
+        Policy::T3 => palette::tier(3),
+        Policy::T4 => palette::tier(4),
+        Policy::HalfLife => (palette::BLUE, Marker::Ring),
+        Policy::State => (palette::VERMILION, Marker::Dot),
     };
     (Stroke::solid(colour, 0.9), marker)
 }
