@@ -17,6 +17,9 @@ use crate::sheet::plain_parquet;
 /// Rows are decoded about this many bytes at a time.
 const SLICE: usize = 64 << 20;
 
+/// Each slice unpacks its row group from the start, so more would take time by the square.
+const MOST_SLICES: usize = 4;
+
 /// Columns that hold a log, apart from lists of messages.
 const STEPS: [&str; 4] = ["steps", "trajectory_steps", "llm_interactions", "output"];
 
@@ -39,7 +42,7 @@ pub fn read(file: Rows, stream: Stream) -> Result<Content> {
         let (end, row_size) =
             (start + group.num_rows(), group.total_byte_size() / group.num_rows().max(1));
         open::check_size(row_size as u64)?;
-        let step = (SLICE / row_size.max(1024)).max(1);
+        let step = (SLICE / row_size.max(1024)).max(group.num_rows().div_ceil(MOST_SLICES)).max(1);
         for first in (start..end).step_by(step) {
             let length = step.min(end - first);
             if !(first..first + length).any(|index| file.wants(index)) {

@@ -149,7 +149,8 @@ pub fn call(logged: Json) -> Action {
     let function = inner.unwrap_or(logged);
     // A tool that the provider defines, such as `web_search_call`, is named by its type.
     let built_in = || logged.get("type").str()?.strip_suffix("_call");
-    let name = function.any(&["name", "function", "toolName"]).str().or_else(built_in);
+    let name =
+        function.any(&["function_name", "name", "function", "toolName"]).str().or_else(built_in);
     action(
         name.unwrap_or_default(),
         function.any(&["arguments", "input", "args", "parameters", "action", "operation"]),

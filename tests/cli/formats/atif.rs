@@ -162,8 +162,18 @@ fn a_result_logged_as_an_agents_step_is_no_turn() {
     );
     let no_model = with(step("three", None, None), "llm_call_count", json!(0));
     let call = || step("Go.", Some("ls"), None);
-    let run = plain(json!([call(), by_id, call(), answered("", "two"), call(), no_model]));
-    assert_eq!((shape(&run), results(&run)), (vec![1, 1, 1], vec!["one", "two", "three"]));
+    let by_tool = json!({"source": "tool", "message": "four"});
+    let run = plain(json!([
+        call(),
+        by_id,
+        call(),
+        answered("", "two"),
+        call(),
+        no_model,
+        call(),
+        by_tool
+    ]));
+    assert_eq!((shape(&run), results(&run)), (vec![1; 4], vec!["one", "two", "three", "four"]));
 }
 
 #[test]
@@ -171,7 +181,7 @@ fn a_log_that_bends_the_spec_is_read() {
     let text = r#"{"schema_version": "ATIF-v1.0", "novel": 1, "agent": {}, "steps": [{"source": "agent", "message": "\ud83d",
         "metrics": {"prompt_tokens": "12", "completion_tokens": null, "cost_usd": NaN},
         "tool_calls": [{"tool_call_id": "c", "function_name": "bash", "arguments": "{\"command\": \"ls\"}"},
-                       {"tool_call_id": "c", "function_name": "bash", "arguments": "pwd"}],
+                       {"id": "c", "function": {"name": "bash", "arguments": "pwd"}}],
         "observation": {"results": [{"content": "one"}, {"content": [{"type": "text", "text": "two"}]}]}}]}"#;
     let run = run_of("a.json", text);
     assert_eq!(

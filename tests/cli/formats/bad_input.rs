@@ -47,6 +47,16 @@ fn what_only_looks_like_a_log_is_no_run_of_no_turns() {
     refused("a.eval", zipped(&chunks.map(|name| (name, "{}".into()))), "stored in chunks");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_link_to_itself_and_a_binary_file_cost_no_other_run() {
+    refused("a.bin", [0, 159, 146, 150], "binary file");
+    let sandbox = Sandbox::new();
+    sandbox.write("job/good.json", samples::chat());
+    std::os::unix::fs::symlink("a.json", sandbox.path("job/a.json")).unwrap();
+    assert_eq!(sandbox.run(&["runs", "job"]).exits(1).says("a.json").column("turns"), ["3"]);
+}
+
 #[test]
 fn nesting_past_the_limit_is_refused() {
     refused("a.json", "[".repeat(100_000), "nested past the limit");

@@ -140,6 +140,35 @@ fn logged_totals(row: &CsvRow) -> [Option<f64>; 3] {
             ];
             at(parse(text.lines().nth(number - 1)), "/metrics", keys)
         }
+        "openhands-sdk" => {
+            let state = fs::read_to_string(corpus().join(file).join("base_state.json"));
+            let state = parse(state.ok().as_deref());
+            let by_service =
+                state["stats"].as_object().into_iter().flat_map(|stats| stats.values());
+            let services: Vec<_> =
+                by_service.filter_map(Value::as_object).flat_map(|all| all.values()).collect();
+            let sum = |key: &str| -> Option<f64> {
+                services.iter().map(|used| used.pointer(key)?.as_f64()).sum()
+            };
+            let count = |key| sum(&format!("/accumulated_token_usage/{key}_tokens"));
+            // These runs' LiteLLM left out of the prompt what it wrote to the cache.
+            let input =
+                count("prompt").zip(count("cache_write")).map(|(sent, written)| sent + written);
+            [input, count("completion"), sum("/accumulated_cost")]
+        }
+        "inspect" => {
+            let log = whole();
+            let by_model = log["samples"][number - 1]["model_usage"].as_object();
+            tokens.map(|key| by_model?.values().map(|used| used[key].as_f64()).sum())
+        }
+        "chat" => {
+            let result = fs::read_to_string(corpus().join(file).with_file_name("../result.json"));
+            at(
+                parse(result.ok().as_deref()),
+                "/agent_result",
+                ["n_input_tokens", "n_output_tokens", "cost_usd"],
+            )
+        }
         "claude-code-stream" => {
             let result = last("\"modelUsage\"");
             let sum = |keys: &[&str]| {

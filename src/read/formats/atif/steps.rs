@@ -1,8 +1,8 @@
 //! From one agent's steps to its turns.
 
 use super::responses::{Writer, has_calls, is_metered, is_placeholder};
-use crate::read::formats::conversation::{Conversation, action, say};
-use crate::read::formats::{swe_agent, usage};
+use crate::read::formats::conversation::{Conversation, say};
+use crate::read::formats::{messages, swe_agent, usage};
 use crate::read::json::Json;
 use crate::run::ContextEvent;
 
@@ -89,8 +89,7 @@ fn add_response(conversation: &mut Conversation, step: Json) {
 
 fn add_calls(conversation: &mut Conversation, step: Json) {
     for call in step.get("tool_calls").items() {
-        let action = action(&call.get("function_name").text(), call.get("arguments"));
-        conversation.call(call.get("tool_call_id").str(), action);
+        messages::add_call(conversation, call);
     }
     for result in step.at(&["observation", "results"]).items() {
         let (own, shared) = (result.get("extra"), step.get("extra"));
@@ -117,6 +116,8 @@ fn add_other(conversation: &mut Conversation, step: Json) {
         conversation.event(ContextEvent::Summary);
     } else if is_kind(&["prun", "elid", "elis", "truncat"]) {
         conversation.event(ContextEvent::Elision);
+    } else if step.get("source").is("tool") && step.get("observation").is_null() {
+        conversation.result(step.get("tool_call_id").str(), &text, None);
     } else {
         if is_system {
             conversation.system(&text)
