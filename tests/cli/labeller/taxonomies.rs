@@ -45,6 +45,13 @@ fn a_file_may_extend_a_built_in_taxonomy() {
 }
 
 #[test]
+fn definitions_alone_need_a_judge() {
+    let label = |symbol| format!("[[label]]\nsymbol = '{symbol}'\ndefinition = 'Some.'\n");
+    let sandbox = sandbox_with(&format!("unit = 'turn'\n{}{}", label("a"), label("b")));
+    sandbox.run(&LABEL).exits(2).says("give --judge");
+}
+
+#[test]
 fn a_faulty_file_gets_its_line_and_the_cause() {
     let faults = [
         ("\"act\"", "\"look\"", "line 9: a second label has the symbol \"look\""),
