@@ -84,6 +84,12 @@ def cases(program: str, corpus: Path, folder: Path, scout: str | None) -> Iterat
         write = partial((folder / "scanner.py").write_text, SCOUT_SCANNER)
         yield Case("Inspect Scout's import and scan, the same files", quiet, 3, write)
 
+    for turns in (1_000, 10_000):
+        write_run = partial(inputs.long_run, folder / f"{turns}.json", turns, 40)
+        yield Case(
+            f"`label`, one run of {turns:,} turns", ours(f"label {turns}.json"), 7, write_run
+        )
+
     million = partial(inputs.label_files, folder, 1_000_000)
     yield Case("`agree`, a million units", ours("agree a.csv b.csv"), 3, million)
 

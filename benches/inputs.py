@@ -1,6 +1,7 @@
 """Large inputs, made by linking the corpus's logs or by seeded chance."""
 
 import itertools
+import json
 import random
 from pathlib import Path
 
@@ -42,3 +43,16 @@ def label_files(folder: Path, units: int) -> None:
             other = label if chance.random() < 0.9 else chance.choice("LRFVO")
             first.write(f"r{unit // 40},{unit % 40 + 1},{label}\n")
             second.write(f"r{unit // 40},{unit % 40 + 1},{other}\n")
+
+
+def long_run(log: Path, turns: int, lines: int) -> None:
+    """Chat messages in which each turn reads a file of so many lines, of 50 bytes each."""
+    chance = random.Random(1)
+    messages: list[object] = [{"role": "user", "content": "Find the fault."}]
+    for turn in range(turns):
+        arguments = json.dumps({"command": f"cat src/module_{turn % 97}.py"})
+        call = {"id": f"c{turn}", "function": {"name": "bash", "arguments": arguments}}
+        text = "".join(f"value = 0x{chance.getrandbits(152):038x}\n" for _ in range(lines))
+        messages.append({"role": "assistant", "content": "Reading on.", "tool_calls": [call]})
+        messages.append({"role": "tool", "tool_call_id": f"c{turn}", "content": text})
+    log.write_text(json.dumps(messages))

@@ -1,6 +1,6 @@
 """Times trajlab's commands beside their baselines, and prints a Markdown table.
 
-usage: python3 benches/run.py CORPUS [--only WORD...] [--scout PATH/TO/scout]
+usage: python3 benches/run.py CORPUS [--only WORD...] [--scout PATH/TO/scout] [--browser]
 
 CORPUS is a folder laid out as docs/benchmarks.md says. Each row is the run with the median wall
 time. Inputs that are made for the benchmark go in a temporary folder.
@@ -15,6 +15,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+import inputs
 from cases import Case, cases
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -42,11 +43,19 @@ def measure(case: Case, folder: Path) -> Timing:
     return Timing(time.perf_counter() - started, cpu, kilobytes / 1024)
 
 
+def time_viewer(program: Path, corpus: Path, folder: Path) -> None:
+    inputs.study(folder / "whole", corpus, 1.0)
+    inputs.long_run(folder / "long.json", 5000, 400)
+    command = ["node", "web/bench/view.js", f"{folder}/whole", f"{folder}/long.json"]
+    subprocess.run(command, cwd=ROOT, env={**os.environ, "TRAJLAB": str(program)}, check=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Time trajlab beside its baselines.")
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--only", nargs="+", default=[], help="rows whose name has one of these")
     parser.add_argument("--scout", help="Inspect Scout's program, to time it too")
+    parser.add_argument("--browser", action="store_true", help="time the viewer, in Chromium")
     parser.add_argument("--program", type=Path, help="by default, a release build is made")
     options = parser.parse_args()
     if options.program is None:
@@ -64,6 +73,12 @@ def main() -> None:
             middle = timings[len(timings) // 2]
             cells = f"{middle.wall:.3f} s | {middle.cpu:.3f} s | {middle.megabytes:.0f} MB"
             print(f"| {case.name} | {cells} |", flush=True)
+        if options.browser:
+            time_viewer(program, options.corpus.resolve(), folder)
+    if not options.only or "judge" in options.only:
+        for runs in ("5000", "50000"):
+            print(f"\nThe judge, on {runs} runs:", flush=True)
+            subprocess.run([sys.executable, ROOT / "benches/judge.py", program, runs], check=True)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,6 @@ import globals from "globals";
 
 export default [
   js.configs.recommended,
-  { files: ["app/**", "tests/**"], languageOptions: { globals: globals.browser } },
-  { files: ["tests/**"], languageOptions: { globals: globals.node } },
+  { files: ["app/**", "bench/**", "tests/**"], languageOptions: { globals: globals.browser } },
+  { files: ["bench/**", "tests/**"], languageOptions: { globals: globals.node } },
 ];

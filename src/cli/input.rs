@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::account;
 use super::judge::JudgeArgs;
 use crate::analysis::Dataset;
 use crate::effect::ToolMap;
-use crate::files::extract::Shard;
+use crate::files::extract::{self, Shard};
 use crate::label::{Taxonomy, UnitKind};
 use crate::pipeline::{self, Loaded, Request, Shelf};
 use crate::study::Study;
@@ -64,6 +64,9 @@ pub struct InputArgs {
     pub shard: Option<Shard>,
 
     #[arg(skip)]
+    pub only_labels: bool,
+
+    #[arg(skip)]
     pub shelf: Option<Arc<Shelf>>,
 }
 
@@ -91,8 +94,25 @@ impl InputArgs {
         Ok(if whole_runs { Wanted::STAGES } else { Wanted::UNITS })
     }
 
+    /// Whether the labels are to come from neither a judge nor a file.
+    pub fn is_builtin(&self) -> bool {
+        self.labels.is_empty() && self.judge.is_builtin()
+    }
+
+    pub fn has_extract(&self) -> bool {
+        self.paths.iter().any(|path| extract::is_at(path))
+    }
+
     /// Reads and labels the runs, and tells the user what was read and what failed.
     pub fn load(&self, wanted: Wanted) -> Result<Loaded> {
+        let needs_rules = wanted != Wanted::NONE && self.is_builtin() && !self.has_extract();
+        if let Some(name) = self.taxonomy.as_deref().filter(|_| needs_rules) {
+            ensure!(
+                Taxonomy::load(name)?.builtin.is_some(),
+                "the built-in labeller does not know the labels of {name}: give --judge \
+                 PROVIDER/MODEL, or map them with `builtin` and `from` in the file"
+            );
+        }
         self.load_some(wanted, |_| Ok(()))
     }
 
@@ -112,6 +132,7 @@ impl InputArgs {
             patches: self.patches.clone(),
             study: Study::load(self.study.as_deref(), self.factors.as_deref())?,
             tools: self.tools.as_deref().map(ToolMap::load).transpose()?.unwrap_or_default(),
+            only_labels: self.only_labels,
             shelf: self.shelf.clone(),
         })?;
         account::of_reading(&loaded.dataset, wanted, self.verbose);

@@ -10,7 +10,7 @@ use super::output::OutputArgs;
 use super::{Status, say};
 use crate::analysis::run_rows::{LABEL_COLUMNS, label_cells};
 use crate::analysis::{Config, Dataset, Record};
-use crate::files::extract::{self, Shard};
+use crate::files::extract::Shard;
 use crate::label::failure::NoStage;
 use crate::label::{Taxonomy, Unit};
 use crate::pipeline::Shelf;
@@ -41,21 +41,14 @@ pub struct Args {
 pub fn run(mut args: Args) -> Result<Status> {
     args.input.shard = args.shard;
     let wanted = args.input.wanted()?;
-    let is_extract = args.input.paths.iter().any(|path| extract::is_at(path));
-    let has_gold = !args.input.tasks.is_empty() || !args.input.labels.is_empty() || is_extract;
+    let has_gold =
+        !args.input.tasks.is_empty() || !args.input.labels.is_empty() || args.input.has_extract();
     ensure!(
         wanted != Wanted::STAGES || has_gold,
         "failure stages need the gold patches: give --tasks FILE"
     );
-    let is_builtin = args.input.labels.is_empty() && args.input.judge.is_builtin();
-    if let Some(name) = args.input.taxonomy.as_deref().filter(|_| is_builtin && !is_extract) {
-        ensure!(
-            Taxonomy::load(name)?.builtin.is_some(),
-            "the built-in labeller does not know the labels of {name}: give --judge \
-             PROVIDER/MODEL, or map them with `builtin` and `from` in the file"
-        );
-    }
-    args.input.shelf = is_builtin.then(Arc::default);
+    args.input.only_labels = true;
+    args.input.shelf = args.input.is_builtin().then(Arc::default);
     let dataset = args.input.load(wanted)?.dataset;
     let stages = || dataset.records().filter_map(|(_, record)| record.stage.as_ref());
     let without = stages().filter(|stage| stage.is_err()).count();

@@ -31,10 +31,11 @@ pub fn configurations(
     taxonomy_of: &dyn Fn(Scheme) -> Arc<Taxonomy>,
     misfits: &mut FxHashSet<String>,
 ) -> Vec<Config> {
+    // A large study's runs take much memory, so they stay in one allocation for as long as they can.
     let logged = reading.runs.into_iter().map(|(info, reduced)| (info, Some(reduced)));
-    let members = logged.chain(reading.unlogged.into_iter().map(|info| (info, None)));
-    let (subagents, members): (Vec<_>, Vec<_>) =
-        members.partition(|(info, _)| info.parent.is_some());
+    let mut members: Vec<_> = logged.collect();
+    let subagents = members.extract_if(.., |(info, _)| info.parent.is_some()).collect();
+    members.extend(reading.unlogged.into_iter().map(|info| (info, None)));
     let mut groups = by_job_and_setup(members, &reading.trial_jobs);
     add_subagents(&mut groups, subagents);
     let names = naming::names(&groups);

@@ -38,14 +38,14 @@ pub fn read(request: &Request, piped: &Piped) -> Result<Found> {
             return Reduced { scheme, units: Vec::new(), measures: Measures::default() };
         }
         let (trace, taxonomy) = (effect::trace(run, &request.tools), taxonomy_of(scheme));
-        let units = builtin::label(run, &trace, &taxonomy);
-        match &request.shelf {
-            // With no room for a temporary file, the labels stay in memory.
-            Some(shelf) if shelf.put(&run.info, &taxonomy, &units).is_ok() => {
-                Reduced { scheme, units: Vec::new(), measures: Measures::lengths(run) }
-            }
-            _ => Reduced { scheme, units, measures: Measures::of(run, &trace) },
+        let mut units = builtin::label(run, &trace, &taxonomy);
+        // With no room for a temporary file, the labels stay in memory.
+        if request.shelf.as_ref().is_some_and(|to| to.put(&run.info, &taxonomy, &units).is_ok()) {
+            units = Vec::new();
         }
+        let measures =
+            if request.only_labels { Measures::lengths(run) } else { Measures::of(run, &trace) };
+        Reduced { scheme, units, measures }
     });
     progress.finish_and_clear();
     piped.rename(&mut reading);

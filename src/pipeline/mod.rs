@@ -44,7 +44,9 @@ pub struct Request {
     pub patches: Vec<PathBuf>,
     pub study: Study,
     pub tools: ToolMap,
-    /// For a caller that wants nothing but the labels: they go here, and runs are not measured.
+    /// Whether the caller wants nothing but labels, so that runs need not be measured.
+    pub only_labels: bool,
+    /// Where the built-in labels go, if they are only to be written out.
     pub shelf: Option<Arc<Shelf>>,
 }
 
