@@ -31,6 +31,7 @@ impl Judge {
     }
 
     fn vote(&self, question: &Question, vote: u32, desk: &dyn Desk) -> Ballots {
+        let whole = self.request(question, &question.numbers, Detail::Full, vote);
         let hold = |desk, starts_afresh| {
             let mut interview = Interview {
                 judge: self,
@@ -44,7 +45,7 @@ impl Judge {
                 met_dead_end: false,
                 complaint: String::new(),
             };
-            interview.settle(&question.numbers, Detail::Full);
+            interview.pursue(&whole, Detail::Full);
             (interview.ballots, interview.met_dead_end)
         };
         let (stored, met_dead_end) = hold(&Closed, false);
@@ -54,6 +55,17 @@ impl Judge {
         // Where shortening led to no label at all, the fault was the server's or a setting's. Once
         // that is mended, to go on from there would be to ask for each unit alone, out of context.
         hold(desk, met_dead_end && stored.values().all(Result::is_err)).0
+    }
+
+    fn request<'a>(
+        &self,
+        question: &Question<'a>,
+        numbers: &[u32],
+        detail: Detail,
+        vote: u32,
+    ) -> Request<'a> {
+        let message = question.case.message(numbers, detail);
+        Request::new(self, question.prompt, message, numbers.to_vec(), vote)
     }
 
     /// The label with the most votes, and of those that tie the first given. Where a vote is
@@ -129,10 +141,12 @@ enum Step {
 impl Interview<'_> {
     /// Leaves a ballot for each of these units.
     fn settle(&mut self, numbers: &[u32], detail: Detail) {
-        let message = self.question.case.message(numbers, detail);
-        let request =
-            Request::new(self.judge, self.question.prompt, message, numbers.to_vec(), self.vote);
-        let failure = match self.ask(&request, detail).unwrap_or_else(Step::GiveUp) {
+        self.pursue(&self.judge.request(self.question, numbers, detail, self.vote), detail);
+    }
+
+    fn pursue(&mut self, request: &Request, detail: Detail) {
+        let numbers = &request.numbers;
+        let failure = match self.ask(request, detail).unwrap_or_else(Step::GiveUp) {
             Step::Labelled(mut verdicts) => {
                 for verdict in verdicts.values_mut().filter(|_| detail == Detail::Brief) {
                     verdict.reason.insert_str(0, "(from a shortened view) ");
