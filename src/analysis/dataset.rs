@@ -35,14 +35,15 @@ pub struct Config {
     pub unlogged: Vec<RunInfo>,
 }
 
-/// One run, reduced to its labels and measures.
+/// One run, reduced to its labels and measures. Its large parts are boxed, so that gathering and
+/// sorting a study's records does not hold them twice.
 #[derive(Debug, Clone)]
 pub struct Record {
-    pub info: RunInfo,
+    pub info: Box<RunInfo>,
     pub units: Vec<Unit>,
     /// `None` unless the run is unresolved and stages were asked for.
     pub stage: Option<Stage>,
-    pub measures: Measures,
+    pub measures: Box<Measures>,
 }
 
 impl Dataset {
@@ -71,12 +72,12 @@ impl Config {
 
     /// Its runs that have a log, then its verdicts that have none.
     pub fn attempts(&self) -> impl Iterator<Item = &RunInfo> {
-        self.runs.iter().map(|record| &record.info).chain(&self.unlogged)
+        self.runs.iter().map(|record| &*record.info).chain(&self.unlogged)
     }
 
     /// Its runs, its subagents' runs and its verdicts with no log, each with its record if any.
     pub fn members(&self) -> impl Iterator<Item = (&RunInfo, Option<&Record>)> {
-        let logged = self.records().map(|record| (&record.info, Some(record)));
+        let logged = self.records().map(|record| (&*record.info, Some(record)));
         logged.chain(self.unlogged.iter().map(|info| (info, None)))
     }
 

@@ -46,6 +46,7 @@ impl Measures {
         Self { turns, tool_calls, ..Self::default() }
     }
 
+    /// All but its signature.
     pub fn of(run: &Run, trace: &Trace) -> Self {
         let effects = || trace.turns.iter().flat_map(|turn| &turn.actions);
         let calls = |channel| effects().filter(|effect| effect.channel == channel).count() as u32;
@@ -75,7 +76,6 @@ impl Measures {
             re_patches: re_patches(edits()),
             largest_edit: edits().flatten().filter_map(|edit| lines_changed(&edit.change)).max(),
             stalls: Stalls::of(run, trace),
-            signature: Signature::of(run, trace),
             ..Self::lengths(run)
         }
     }

@@ -1,7 +1,6 @@
 //! The options that say which runs to read and how to label them.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
@@ -11,7 +10,7 @@ use crate::analysis::Dataset;
 use crate::effect::ToolMap;
 use crate::files::extract::{self, Shard};
 use crate::label::{Taxonomy, UnitKind};
-use crate::pipeline::{self, Loaded, Request, Shelf};
+use crate::pipeline::{self, Keep, Loaded, Request};
 use crate::study::Study;
 
 #[derive(clap::Args)]
@@ -64,10 +63,7 @@ pub struct InputArgs {
     pub shard: Option<Shard>,
 
     #[arg(skip)]
-    pub only_labels: bool,
-
-    #[arg(skip)]
-    pub shelf: Option<Arc<Shelf>>,
+    pub keep: Keep,
 }
 
 /// Which labels a command uses. A judge is paid only for these.
@@ -95,7 +91,7 @@ impl InputArgs {
     }
 
     /// Whether the labels are to come from neither a judge nor a file.
-    pub fn is_builtin(&self) -> bool {
+    fn is_builtin(&self) -> bool {
         self.labels.is_empty() && self.judge.is_builtin()
     }
 
@@ -132,8 +128,8 @@ impl InputArgs {
             patches: self.patches.clone(),
             study: Study::load(self.study.as_deref(), self.factors.as_deref())?,
             tools: self.tools.as_deref().map(ToolMap::load).transpose()?.unwrap_or_default(),
-            only_labels: self.only_labels,
-            shelf: self.shelf.clone(),
+            keep: self.keep,
+            shelves: self.keep != Keep::Everything && self.is_builtin(),
         })?;
         account::of_reading(&loaded.dataset, wanted, self.verbose);
         account::of_factors(&loaded.dataset, &loaded.study.declared);

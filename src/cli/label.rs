@@ -1,7 +1,6 @@
 //! `trajlab label`
 
 use std::io::Write;
-use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
@@ -13,7 +12,7 @@ use crate::analysis::{Config, Dataset, Record};
 use crate::files::extract::Shard;
 use crate::label::failure::NoStage;
 use crate::label::{Taxonomy, Unit};
-use crate::pipeline::Shelf;
+use crate::pipeline::{Keep, Loaded};
 use crate::render::table::Format;
 use crate::table::{Cell, Column, Layout, Row, Style};
 use crate::text::count;
@@ -47,39 +46,31 @@ pub fn run(mut args: Args) -> Result<Status> {
         wanted != Wanted::STAGES || has_gold,
         "failure stages need the gold patches: give --tasks FILE"
     );
-    args.input.only_labels = true;
-    args.input.shelf = args.input.is_builtin().then(Arc::default);
-    let dataset = args.input.load(wanted)?.dataset;
+    args.input.keep = Keep::Labels;
+    let loaded = args.input.load(wanted)?;
+    let dataset = &loaded.dataset;
     let stages = || dataset.records().filter_map(|(_, record)| record.stage.as_ref());
     let without = stages().filter(|stage| stage.is_err()).count();
     if wanted.stages && without > 0 {
         say(format!("Of {}, {without} got no stage.", count(stages().count(), "unresolved run")));
     }
-    let shelf = args.input.shelf.as_deref();
-    args.output.write(|out| write(&dataset, shelf, wanted, args.output.format(), out))?;
+    args.output.write(|out| write(&loaded, wanted, args.output.format(), out))?;
     Ok(Status::from(&dataset.ledger))
 }
 
 /// Writes the rows of turns or actions, then those of failure stages, as far as each is wanted.
 pub(super) fn write(
-    dataset: &Dataset,
-    shelf: Option<&Shelf>,
+    Loaded { dataset, shelf, .. }: &Loaded,
     wanted: Wanted,
     format: Format,
     out: &mut (dyn Write + Send),
 ) -> Result<()> {
-    let mut outcome = Ok(());
-    let records = dataset.records().filter(|_| wanted.units);
-    let units = records.map_while(|(config, record)| {
-        let shelved = shelf.map_or(Ok(None), |shelf| shelf.get(&record.info, &config.taxonomy));
-        let shelved = shelved.map_err(|error| outcome = Err(error)).ok()?;
-        let units = shelved.unwrap_or_else(|| record.units.clone()).into_iter();
-        Some(units.map(move |unit| row(config, record, unit, &config.taxonomy)))
+    let units = dataset.records().filter(|_| wanted.units).map(|(config, record)| {
+        let units = shelf.units(config, record)?.into_iter();
+        Ok(units.map(|unit| row(config, record, unit, &config.taxonomy)).collect())
     });
-    let mut rows = units.flatten().chain(stage_rows(dataset).filter(|_| wanted.stages));
-    format.write_rows(&layout(), &mut rows, out)?;
-    drop(rows);
-    outcome
+    let stages = stage_rows(dataset).filter(|_| wanted.stages).map(|row| Ok(vec![row]));
+    format.write_batches(&layout(), units.chain(stages), out)
 }
 
 fn layout() -> Layout {

@@ -116,7 +116,7 @@ fn check(rules: &Rules, windows: &[Window]) -> Result<()> {
 fn histories(loaded: &mut Loaded, estimate: bool) -> Vec<Option<History>> {
     let dataset = &mut loaded.dataset;
     let runs = dataset.configs.iter().flat_map(|config| &config.runs);
-    let infos: Vec<_> = runs.map(|run| &run.info).collect();
+    let infos: Vec<_> = runs.map(|run| &*run.info).collect();
     let size = if estimate { History::estimated } else { History::of };
     let histories = loaded.texts.map(&infos, |_, run| size(&run));
     for (info, history) in infos.iter().zip(&histories) {

@@ -5,7 +5,8 @@ use anyhow::Result;
 use super::Status;
 use super::input::{InputArgs, Wanted};
 use super::output::OutputArgs;
-use crate::analysis::run_rows;
+use crate::analysis::{Record, run_rows};
+use crate::pipeline::{Keep, Loaded};
 use crate::read::REPORT;
 
 /// List the runs, with their verdicts and totals
@@ -24,8 +25,9 @@ pub struct Args {
     output: OutputArgs,
 }
 
-pub fn run(args: Args) -> Result<Status> {
-    let dataset = args.input.load(Wanted::NONE)?.dataset;
+pub fn run(mut args: Args) -> Result<Status> {
+    args.input.keep = Keep::Measures;
+    let Loaded { dataset, shelf, .. } = &args.input.load(Wanted::NONE)?;
     let mut layout = run_rows::layout();
     if args.output.format().is_for_people() {
         layout.columns.truncate(run_rows::MAIN_COLUMNS);
@@ -34,9 +36,13 @@ pub fn run(args: Args) -> Result<Status> {
     let rows = dataset.configs.iter().flat_map(|config| {
         let listed = config.members().filter(|(info, _)| info.format != REPORT);
         listed.map(move |(info, record)| {
-            run_rows::row(config, info, record).into_iter().take(width).collect()
+            let whole = |record: &Record| -> Result<Record> {
+                Ok(Record { units: shelf.units(config, record)?, ..record.clone() })
+            };
+            let record = record.map(whole).transpose()?;
+            Ok(vec![run_rows::row(config, info, record.as_ref()).into_iter().take(width).collect()])
         })
     });
-    args.output.rows(&layout, rows)?;
+    args.output.write(|out| args.output.format().write_batches(&layout, rows, out))?;
     Ok(Status::from(&dataset.ledger))
 }

@@ -96,7 +96,7 @@ pub fn run(args: Args) -> Result<Status> {
     }
     sample.write(&args.output)?;
     atomic::write(&args.output.join(KEY_LABELS), |out| {
-        label::write(&loaded.dataset, None, wanted, Format::Csv, out)
+        label::write(&loaded, wanted, Format::Csv, out)
     })?;
     for (path, form) in &forms {
         if path.exists() {
@@ -212,7 +212,7 @@ impl Args {
         for (index, taxonomy) in taxonomies.into_iter().enumerate() {
             let runs =
                 dataset.records().filter(|(config, record)| can_label(config, record, taxonomy));
-            let infos: Vec<_> = runs.map(|(_, record)| &record.info).collect();
+            let infos: Vec<_> = runs.map(|(_, record)| &*record.info).collect();
             let read = texts.map(&infos, |_, run| {
                 excerpts(&run, taxonomy.unit, texts.tasks.get(&run.info.task), &texts.tools)
             });

@@ -67,7 +67,7 @@ fn regroup(
         let mut places: FxHashMap<PathBuf, Option<Place>> = FxHashMap::default();
         let records = old.runs.into_iter().chain(old.subagents).map(Ok);
         for member in records.chain(old.unlogged.into_iter().map(Err)) {
-            let info = member.as_ref().map_or_else(|info| info, |record| &record.info);
+            let info = member.as_ref().map_or_else(|info| info, |record| &*record.info);
             let place = places.entry(info.job.clone()).or_insert_with(|| {
                 let placement = study.place(&info.job, paths)?;
                 let open = [MODEL, BENCHMARK].into_iter().filter(|name| !gives(&placement, name));
@@ -127,7 +127,7 @@ fn number_attempts(config: &mut Config) {
     config.subagents.sort_by(|a, b| order(&a.info, &b.info));
     config.unlogged.sort_by(order);
     let mut attempts: Vec<&mut RunInfo> =
-        config.runs.iter_mut().map(|run| &mut run.info).chain(&mut config.unlogged).collect();
+        config.runs.iter_mut().map(|run| &mut *run.info).chain(&mut config.unlogged).collect();
     attempts.sort_by(|a, b| order(a, b));
     for of_task in attempts.chunk_by_mut(|a, b| a.task == b.task) {
         for (number, info) in (1..).zip(of_task) {
@@ -135,12 +135,12 @@ fn number_attempts(config: &mut Config) {
         }
     }
     let by_id: FxHashMap<&str, &RunInfo> =
-        config.records().map(|record| (record.info.id.as_str(), &record.info)).collect();
+        config.records().map(|record| (record.info.id.as_str(), &*record.info)).collect();
     let above = |info: &&RunInfo| by_id.get(info.parent.as_deref()?).copied();
     let roots = config
         .subagents
         .iter()
-        .map(|record| std::iter::successors(Some(&record.info), above).last());
+        .map(|record| std::iter::successors(Some(&*record.info), above).last());
     let inherited: Vec<u32> = roots.map(|root| root.map_or(1, |root| root.attempt)).collect();
     for (record, attempt) in config.subagents.iter_mut().zip(inherited) {
         record.info.attempt = attempt;
@@ -152,7 +152,7 @@ fn number_attempts(config: &mut Config) {
 fn add_costs(config: &mut Config, prices: &Prices) {
     let mut known = FxHashMap::default();
     let records = config.runs.iter_mut().chain(&mut config.subagents);
-    for info in records.map(|record| &mut record.info).chain(&mut config.unlogged) {
+    for info in records.map(|record| &mut *record.info).chain(&mut config.unlogged) {
         let Some(model) =
             info.setup.model.as_ref().filter(|_| info.priced || info.usage.cost.is_none())
         else {

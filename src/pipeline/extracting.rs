@@ -21,7 +21,7 @@ pub fn write(
         turns > 0
     });
     writing.units(batches.map(|batch| {
-        let infos: Vec<_> = batch.iter().map(|(_, record)| &record.info).collect();
+        let infos: Vec<_> = batch.iter().map(|(_, record)| &*record.info).collect();
         let rows = loaded
             .texts
             .map(&infos, |index, run| writing.rows(&run, batch[index].1, &batch[index].0.taxonomy));

@@ -15,13 +15,15 @@ use crate::read::{Reading, names};
 use crate::run::{RunInfo, Setup};
 use crate::text::natural_order;
 
+/// A run with no log has nothing reduced.
+type Member = (Box<RunInfo>, Option<Reduced>);
+
 /// The runs of one configuration, before it has a name.
 #[derive(Default)]
 pub struct Group {
     pub jobs: BTreeSet<PathBuf>,
     pub setup: Arc<Setup>,
-    /// A run with no log has nothing reduced.
-    members: Vec<(RunInfo, Option<Reduced>)>,
+    members: Vec<Member>,
 }
 
 /// The default configurations, in order. A run that was labelled under another taxonomy than most
@@ -31,11 +33,10 @@ pub fn configurations(
     taxonomy_of: &dyn Fn(Scheme) -> Arc<Taxonomy>,
     misfits: &mut FxHashSet<String>,
 ) -> Vec<Config> {
-    // A large study's runs take much memory, so they stay in one allocation for as long as they can.
     let logged = reading.runs.into_iter().map(|(info, reduced)| (info, Some(reduced)));
     let mut members: Vec<_> = logged.collect();
     let subagents = members.extract_if(.., |(info, _)| info.parent.is_some()).collect();
-    members.extend(reading.unlogged.into_iter().map(|info| (info, None)));
+    members.extend(reading.unlogged.into_iter().map(|info| (info.into(), None)));
     let mut groups = by_job_and_setup(members, &reading.trial_jobs);
     add_subagents(&mut groups, subagents);
     let names = naming::names(&groups);
@@ -46,10 +47,7 @@ pub fn configurations(
     configs
 }
 
-fn by_job_and_setup(
-    members: Vec<(RunInfo, Option<Reduced>)>,
-    trial_jobs: &BTreeSet<PathBuf>,
-) -> Vec<Group> {
+fn by_job_and_setup(members: Vec<Member>, trial_jobs: &BTreeSet<PathBuf>) -> Vec<Group> {
     let mut setups: FxHashMap<PathBuf, BTreeSet<Arc<Setup>>> = FxHashMap::default();
     for (info, _) in &members {
         setups.entry(info.job.clone()).or_default().insert(info.setup.clone());
@@ -76,7 +74,7 @@ fn by_job_and_setup(
     groups.into_values().collect()
 }
 
-fn add_subagents(groups: &mut [Group], mut subagents: Vec<(RunInfo, Option<Reduced>)>) {
+fn add_subagents(groups: &mut [Group], mut subagents: Vec<Member>) {
     if subagents.is_empty() {
         return;
     }
@@ -107,7 +105,7 @@ fn configuration(
     let mut config = Config::new(name, factors(&group.setup), taxonomy_of(scheme(&group)));
     for (info, reduced) in group.members {
         let Some(Reduced { scheme, units, measures }) = reduced else {
-            config.unlogged.push(info);
+            config.unlogged.push(*info);
             continue;
         };
         if !Arc::ptr_eq(&taxonomy_of(scheme), &config.taxonomy) {

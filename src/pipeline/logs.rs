@@ -9,9 +9,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 use rustc_hash::FxHashSet;
 
 use super::piped::Piped;
-use super::{Found, Request, group};
+use super::{Found, Keep, Request, Shelf, group};
 use crate::analysis::Dataset;
 use crate::analysis::measures::Measures;
+use crate::analysis::repeatability::Signature;
 use crate::effect;
 use crate::label::{Scheme, Taxonomy, Unit, UnitKind, builtin, domain};
 use crate::read::{self, Ledger};
@@ -22,10 +23,10 @@ pub struct Reduced {
     /// The scheme that suits the run by itself. Its configuration's may differ.
     pub scheme: Scheme,
     pub units: Vec<Unit>,
-    pub measures: Measures,
+    pub measures: Box<Measures>,
 }
 
-pub fn read(request: &Request, piped: &Piped) -> Result<Found> {
+pub fn read(request: &Request, piped: &Piped, shelf: &Shelf) -> Result<Found> {
     let named = request.taxonomy.as_ref().filter(|taxonomy| taxonomy.unit != UnitKind::Run);
     let taxonomy_of =
         |scheme: Scheme| -> Arc<Taxonomy> { named.cloned().unwrap_or_else(|| scheme.taxonomy()) };
@@ -35,17 +36,22 @@ pub fn read(request: &Request, piped: &Piped) -> Result<Found> {
         let scheme = domain::of_run(run);
         // Every worker looks at every log, so that all agree on ids, verdicts and configurations.
         if request.shard.is_some_and(|shard| !shard.holds(&run.info)) {
-            return Reduced { scheme, units: Vec::new(), measures: Measures::default() };
+            return Reduced { scheme, units: Vec::new(), measures: Box::default() };
         }
         let (trace, taxonomy) = (effect::trace(run, &request.tools), taxonomy_of(scheme));
         let mut units = builtin::label(run, &trace, &taxonomy);
         // With no room for a temporary file, the labels stay in memory.
-        if request.shelf.as_ref().is_some_and(|to| to.put(&run.info, &taxonomy, &units).is_ok()) {
+        if request.shelves && shelf.put(&run.info, &taxonomy, &units).is_ok() {
             units = Vec::new();
         }
-        let measures =
-            if request.only_labels { Measures::lengths(run) } else { Measures::of(run, &trace) };
-        Reduced { scheme, units, measures }
+        let measures = match request.keep {
+            Keep::Labels => Measures::lengths(run),
+            Keep::Measures => Measures::of(run, &trace),
+            Keep::Everything => {
+                Measures { signature: Signature::of(run, &trace), ..Measures::of(run, &trace) }
+            }
+        };
+        Reduced { scheme, units, measures: measures.into() }
     });
     progress.finish_and_clear();
     piped.rename(&mut reading);

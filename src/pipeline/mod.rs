@@ -44,15 +44,25 @@ pub struct Request {
     pub patches: Vec<PathBuf>,
     pub study: Study,
     pub tools: ToolMap,
-    /// Whether the caller wants nothing but labels, so that runs need not be measured.
-    pub only_labels: bool,
-    /// Where the built-in labels go, if they are only to be written out.
-    pub shelf: Option<Arc<Shelf>>,
+    pub keep: Keep,
+    /// Whether the built-in labels are only to be written out, and so may wait on the shelf.
+    pub shelves: bool,
+}
+
+/// What is kept of each run. A command that only lists runs or labels needs less memory.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Keep {
+    #[default]
+    Everything,
+    /// All but what it is compared by with other attempts.
+    Measures,
+    Labels,
 }
 
 pub struct Loaded {
     pub dataset: Dataset,
     pub texts: Texts,
+    pub shelf: Shelf,
     pub study: Study,
     /// For a shard, a hash of the whole study, which every other shard of it has too.
     pub whole: Option<String>,
@@ -70,8 +80,10 @@ struct Found {
 pub fn load(mut request: Request) -> Result<Loaded> {
     let tasks = Tasks::read(&request.tasks)?;
     let piped = piped::Piped::spool(&request.paths)?;
+    let shelf = Shelf::default();
     let is_stored = request.paths.iter().any(|path| extract::is_at(path));
-    let found = if is_stored { from_extracts(&request) } else { logs::read(&request, &piped) };
+    let found =
+        if is_stored { from_extracts(&request) } else { logs::read(&request, &piped, &shelf) };
     let has_logs = found.as_ref().is_ok_and(|found| found.dataset.records().next().is_some());
     let table =
         if has_logs { None } else { read_outcome_tables(&piped.paths, &mut request.study)? };
@@ -96,7 +108,7 @@ pub fn load(mut request: Request) -> Result<Loaded> {
     if request.stages && !keeps_stages {
         revise::stages(&mut dataset, &texts);
     }
-    Ok(Loaded { dataset, texts, study: request.study, whole })
+    Ok(Loaded { dataset, texts, shelf, study: request.study, whole })
 }
 
 fn from_extracts(request: &Request) -> Result<Found> {

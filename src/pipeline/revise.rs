@@ -51,7 +51,7 @@ fn revise<T: Send>(
 ) {
     let chosen = dataset.records().filter(|(_, record)| is_chosen(record));
     let (taxonomies, infos): (Vec<_>, Vec<_>) =
-        chosen.map(|(config, record)| (&config.taxonomy, &record.info)).unzip();
+        chosen.map(|(config, record)| (&config.taxonomy, &*record.info)).unzip();
     let findings = texts.map(&infos, |index, run| examine(&run, taxonomies[index]));
     let records = dataset.configs.iter_mut().flat_map(|config| config.records_mut());
     for (record, finding) in records.filter(|record| is_chosen(record)).zip(findings) {

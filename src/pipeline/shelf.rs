@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use tempfile::SpooledTempFile;
 use xxhash_rust::xxh3::xxh3_128;
 
+use crate::analysis::{Config, Record};
 use crate::label::{Label, Taxonomy, Unit};
 use crate::run::RunInfo;
 
@@ -50,10 +51,12 @@ impl Shelf {
         Ok(())
     }
 
-    /// `None` where the run's units in this taxonomy are not here, but in its record.
-    pub fn get(&self, info: &RunInfo, taxonomy: &Taxonomy) -> Result<Option<Vec<Unit>>> {
+    /// The run's units: those that are here in its configuration's taxonomy, else its record's.
+    pub fn units(&self, config: &Config, record: &Record) -> Result<Vec<Unit>> {
         let Contents { file, places } = &mut *self.lock();
-        let Some(&(offset, length)) = places.get(&key(info, taxonomy)) else { return Ok(None) };
+        let Some(&(offset, length)) = places.get(&key(&record.info, &config.taxonomy)) else {
+            return Ok(record.units.clone());
+        };
         let mut bytes = vec![0; length];
         let read = file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(&mut bytes));
         read.context("cannot read labels back from a temporary file")?;
@@ -66,7 +69,7 @@ impl Shelf {
             });
             Unit { turn, action, label }
         };
-        Ok(Some(serde_json::from_slice::<Vec<Stored>>(&bytes)?.into_iter().map(unit).collect()))
+        Ok(serde_json::from_slice::<Vec<Stored>>(&bytes)?.into_iter().map(unit).collect())
     }
 
     fn lock(&self) -> MutexGuard<'_, Contents> {

@@ -48,7 +48,7 @@ pub const REPORT: &str = "report";
 /// All that the PATHs hold.
 pub struct Reading<T> {
     /// Each run that has a log, with what it was reduced to.
-    pub runs: Vec<(RunInfo, T)>,
+    pub runs: Vec<(Box<RunInfo>, T)>,
     /// Trials and verdicts that have no log.
     pub unlogged: Vec<RunInfo>,
     /// The jobs whose runs are trials, each with its harness's record of its setup.
@@ -62,13 +62,14 @@ pub struct Reading<T> {
 /// A run's verdict and id are not final until all are read, so `reduce` must not rely on them.
 pub fn read<T: Send>(paths: &[PathBuf], reduce: &(dyn Fn(&Run) -> T + Sync)) -> Reading<T> {
     let mut findings = survey::survey(paths, reduce);
-    let in_trials = findings.entries.iter().filter(|entry| entry.in_trial).map(|entry| &entry.info);
+    let in_trials =
+        findings.entries.iter().filter(|entry| entry.in_trial).map(|entry| &*entry.info);
     let trial_jobs =
         in_trials.chain(&findings.unlogged).map(|info| &info.job).collect::<BTreeSet<_>>();
     let trial_jobs = trial_jobs.into_iter().cloned().collect();
     add_verdicts(paths, &mut findings);
     let Findings { mut entries, mut unlogged, predictions, mut ledger, .. } = findings;
-    identity::make_unique(entries.iter_mut().map(|entry| &mut entry.info).chain(&mut unlogged));
+    identity::make_unique(entries.iter_mut().map(|entry| &mut *entry.info).chain(&mut unlogged));
     identity::link_subagents(&mut entries);
     ledger.sort();
     let runs = entries.into_iter().map(|entry| (entry.info, entry.reduced)).collect();
@@ -93,7 +94,7 @@ fn add_verdicts<T>(paths: &[PathBuf], findings: &mut Findings<T>) {
         })
         .collect();
     let examples: BTreeMap<&Path, &RunInfo> =
-        wanting().map(|entry| (entry.info.job.as_path(), &entry.info)).collect();
+        wanting().map(|entry| (entry.info.job.as_path(), &*entry.info)).collect();
     // A PATH that names only some of a job's logs brings only their verdicts.
     let whole_jobs: BTreeSet<&Path> = examples.keys().copied().filter(|job| is_read(job)).collect();
     let tasks: FxHashSet<&str> = subjects.iter().map(|subject| subject.task).collect();

@@ -18,7 +18,7 @@ use crate::run::{Run, RunInfo, Setup};
 
 /// One run, once its text is gone.
 pub struct Entry<T> {
-    pub info: RunInfo,
+    pub info: Box<RunInfo>,
     pub reduced: T,
     /// Whether a harness's record of its trial has settled its verdict.
     pub in_trial: bool,
@@ -148,7 +148,7 @@ impl<T: Send> Survey<'_, T> {
             reduced: (self.reduce)(&log.run),
             in_trial: trial_job.is_some(),
             patch: log.run.patch.as_deref().map(verdicts::fingerprint),
-            info: log.run.info,
+            info: log.run.info.into(),
             session: log.session,
             parent: log.parent,
         });

@@ -80,7 +80,7 @@ impl<'a> List<'a> {
     /// Reads every log again, a few at a time so that a request is never long in waiting for a core.
     pub fn index_words(&self, texts: &Texts) {
         for entries in self.entries.chunks(32) {
-            let infos: Vec<_> = entries.iter().map(|entry| &entry.record.info).collect();
+            let infos: Vec<_> = entries.iter().map(|entry| &*entry.record.info).collect();
             for (entry, words) in
                 entries.iter().zip(texts.map(&infos, |_, run| Words::of_run(&run)))
             {

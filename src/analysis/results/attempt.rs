@@ -18,7 +18,7 @@ pub struct Attempt<'a> {
 
 impl<'a> Attempt<'a> {
     pub fn measures(&self) -> Option<&Measures> {
-        self.record.map(|record| &record.measures)
+        self.record.map(|record| &*record.measures)
     }
 
     pub fn resolved(&self) -> Option<bool> {

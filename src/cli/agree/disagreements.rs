@@ -84,7 +84,7 @@ fn add_text(
     joined: &Joined,
     Loaded { dataset, texts, .. }: &Loaded,
 ) {
-    let records: Vec<_> = dataset.records().map(|(_, record)| &record.info).collect();
+    let records: Vec<_> = dataset.records().map(|(_, record)| &*record.info).collect();
     let numbers = joined.records_in(dataset);
     let same_run =
         |a: &&mut Dispute, b: &&mut Dispute| (a.key.run, a.key.kind()) == (b.key.run, b.key.kind());

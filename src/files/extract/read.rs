@@ -192,10 +192,10 @@ fn read_configs(folder: &Path, manifest: &Manifest) -> Result<Vec<Config>> {
         info.setup = setups.get(&info.setup).map_or(info.setup.clone(), Arc::clone);
         match state.measures {
             Some(measures) => config.add(Record {
-                info,
+                info: info.into(),
                 units: Vec::new(),
                 stage,
-                measures: measures.into_owned(),
+                measures: Box::new(measures.into_owned()),
             }),
             None => config.unlogged.push(info),
         }

@@ -44,7 +44,7 @@ impl<'a> State<'a> {
         });
         Self {
             info: Cow::Borrowed(info),
-            measures: record.map(|record| Cow::Borrowed(&record.measures)),
+            measures: record.map(|record| Cow::Borrowed(&*record.measures)),
             stage,
         }
     }

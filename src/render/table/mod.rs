@@ -65,6 +65,19 @@ impl Format {
         Ok(())
     }
 
+    /// Writes rows as they are made, and fails with the first batch that cannot be.
+    pub fn write_batches<'a>(
+        self,
+        layout: &Layout,
+        batches: impl Iterator<Item = Result<Vec<Row<'a>>>>,
+        out: &mut (dyn Write + Send),
+    ) -> Result<()> {
+        let mut outcome = Ok(());
+        let made = batches.map_while(|batch| batch.map_err(|error| outcome = Err(error)).ok());
+        self.write_rows(layout, &mut made.flatten(), out)?;
+        outcome
+    }
+
     pub fn write_rows(
         self,
         layout: &Layout,

@@ -22,7 +22,8 @@ use crate::support::Sandbox;
 /// The runs below a path, whole. Each must also come out the same when it is read again.
 fn read_at(path: &Path) -> (Vec<Run>, Ledger) {
     let reading = read(&[path.into()], &Run::clone);
-    let runs: Vec<Run> = reading.runs.into_iter().map(|(info, run)| Run { info, ..run }).collect();
+    let runs: Vec<Run> =
+        reading.runs.into_iter().map(|(info, run)| Run { info: *info, ..run }).collect();
     let infos: Vec<&RunInfo> = runs.iter().map(|run| &run.info).collect();
     let text = |run: &Run| format!("{:?} {:?}", run.prompt, run.turns);
     for (run, again) in runs.iter().zip(reread(&infos, &|_, run| text(&run))) {
