@@ -94,8 +94,9 @@ pub fn mkdir(session: &mut Session, command: &Command) {
 pub fn dd(session: &mut Session, command: &Command) {
     let operand = |name| command.words().find_map(|word| word.strip_prefix(name));
     match (operand("if="), operand("of=")) {
-        (_, Some(target)) => {
-            session.note(Deed::Run, "dd").doubt(0.55);
+        (source, Some(target)) => {
+            let only_fills = source.is_some_and(|from| among(from, "/dev/zero /dev/urandom"));
+            session.note(if only_fills { Deed::Chore } else { Deed::Run }, "dd").doubt(0.55);
             session.write(target, Content::Output);
         }
         (Some(source), None) => _ = session.look(Deed::Read, source),

@@ -155,7 +155,7 @@ pub fn awk(session: &mut Session, command: &Command) -> Content {
         return edit_in_place(session, &files, &[]);
     }
     let has_data = command.has_input() || !files.is_empty();
-    if program.is_none_or(|text| text.len() > LONG_AWK) || !has_data {
+    if program.is_none_or(|text| text.len() > LONG_AWK || text.contains("+=")) || !has_data {
         session.note(Deed::Analyse, "awk").doubt(0.6);
     }
     consume(session, command, Deed::Read, &files).filtered()

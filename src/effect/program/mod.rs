@@ -85,12 +85,16 @@ fn name_program(session: &mut Session, name: &str, program: Option<Program>) {
 
 /// A request for the program's help or version.
 fn question(command: &Command, program: Option<Program>) -> Option<Deed> {
-    use Program::{AgentCommand, Cd, Does, Echo, Grep, Lister, Monitor, Tester, Viewer, Wraps};
+    use Program::{
+        AgentCommand, Cd, Converter, Does, Echo, Grep, Lister, Monitor, Tester, Viewer, Wraps,
+    };
     if matches!(program, Some(Echo | AgentCommand | Wraps(_))) {
         return None;
     }
-    let abbreviates =
-        !matches!(program, Some(Cd | Does(Deed::Probe) | Grep | Lister | Viewer | Monitor));
+    let abbreviates = !matches!(
+        program,
+        Some(Cd | Converter | Does(Deed::Probe) | Grep | Lister | Viewer | Monitor)
+    );
     let lone = if let [only] = command.args { only } else { "" };
     match lone {
         "-h" | "-help" | "help" if abbreviates => Some(Deed::Manual),

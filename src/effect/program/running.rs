@@ -32,7 +32,7 @@ pub fn unlisted(session: &mut Session, command: &Command) -> Content {
         session.run_file(command.path, Some(command));
     } else if name.starts_with("setup-") {
         session.note(Deed::Install, name).doubt(0.65);
-    } else if let Some(deed) = suites::subcommand(command, subcommands::USUAL) {
+    } else if let Some(deed) = usual_deed(command) {
         session.note(deed, name).doubt(0.55);
     } else if is_daemon {
         session.note(Deed::Serve, name).doubt(0.75);
@@ -46,6 +46,14 @@ pub fn unlisted(session: &mut Session, command: &Command) -> Content {
         note_outputs(session, command);
     }
     Content::Output
+}
+
+/// What a program that is not known does, if it has a subcommand or option that many have.
+fn usual_deed(command: &Command) -> Option<Deed> {
+    // A program that is told to test a file of data does its own work, and runs no test suite.
+    let has_data = || command.operands("").any(|w| paths::is_plausible(w) && !paths::is_test(w));
+    suites::subcommand(command, subcommands::USUAL)
+        .filter(|&deed| deed != Deed::Test || !has_data())
 }
 
 impl Session<'_> {

@@ -86,9 +86,9 @@ pub const SUITES: &[(&str, &[(Deed, &str)])] = &[
 /// What subcommands usually mean, for a program that is not in the tables.
 pub const USUAL: &[(Deed, &str)] = &[
     (Test, "test"),
-    (Install, "install setup init configure download create"),
+    (Install, "install setup init configure download create -extract --extract"),
     (Serve, "start restart reload stop"),
-    (Probe, "list ls info status"),
+    (Probe, "list ls info status -ls -find -list --list"),
     (Manual, "help"),
 ];
 

@@ -190,6 +190,10 @@ impl<'a> Walk<'a> {
                 }
             }
             (_, name) if name.starts_with("from_") && file.is_some() => Some(Call::Loads),
+            // A library's getter looks something up.
+            (module, name) if !module.is_empty() && name.starts_with("get_") => {
+                vocabulary::call(name).or(Some(Call::Shows))
+            }
             (_, name) => vocabulary::call(name),
         };
         let traits = &mut self.script.traits;

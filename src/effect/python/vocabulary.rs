@@ -53,7 +53,8 @@ const CALLS: &[(Call, &str)] = &[
     (Call::Evaluates, "exec eval exec_module run_path"),
     (
         Call::Probes,
-        "find_spec version get_distribution python_version is_available which get_include get_config_var",
+        "find_spec version get_distribution python_version is_available which get_include \
+         get_config_var gethostbyname getaddrinfo",
     ),
     (
         Call::Loads,

@@ -32,6 +32,13 @@ pub fn assignment(word: &str) -> Option<(&str, &str)> {
     Some((&word[..length], word[length..].strip_prefix('=').filter(|_| length > 0)?))
 }
 
+/// Whether a value is arithmetic on two or more variables. A loop's counter has only one.
+fn computes(value: &str) -> bool {
+    let words =
+        value.strip_prefix("$((").unwrap_or("").split(|c: char| !c.is_alphanumeric() && c != '_');
+    words.filter(|word| word.starts_with(char::is_alphabetic)).count() > 1
+}
+
 impl Session<'_> {
     /// Follows the commands, and gives what they print.
     pub fn shell(&mut self, text: &str) -> Content {
@@ -132,6 +139,9 @@ impl Session<'_> {
         for (name, value) in words.iter().filter_map(|word| assignment(word)) {
             if value.len() <= MAX_VALUE {
                 self.variables.insert(name.to_owned(), value.to_owned());
+            }
+            if computes(value) {
+                self.note(Deed::Analyse, "shell arithmetic").doubt(0.8);
             }
         }
         self.note(Deed::Chore, "a variable");

@@ -171,6 +171,14 @@ impl Session<'_> {
         if is_set("is_input") || command.trim().is_empty() || command.starts_with("C-") {
             return self.standard_input(&command);
         }
+        // Some models leave the markup of their call at the start of the command.
+        if let Some((before, meant)) = command.split_once("<parameter name=\"command\"")
+            && !before.contains(char::is_alphanumeric)
+        {
+            let first = self.events.len();
+            self.shell(meant.trim_start_matches(['>', ':', '"']));
+            return self.doubt_since(first, 0.65);
+        }
         self.terminal.foreground = Foreground::Shell;
         self.serving |= is_set("run_in_background");
         if let Some(folder) = arguments.text(FOLDER) {

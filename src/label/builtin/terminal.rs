@@ -89,7 +89,7 @@ fn rule(effect: &Effect, setting: Setting) -> (&'static str, f32, &'static str) 
     let look = |symbol, confidence: f32| match effect.owner {
         Owner::Authored => ("V", 0.95, ", which it wrote"),
         Owner::Output | Owner::Patch => ("V", 0.85, ", its own output"),
-        Owner::Appeared => ("V", if symbol == "S" { 0.6 } else { 0.75 }, ", which its work made"),
+        Owner::Appeared => ("V", if symbol == "S" { 0.6 } else { 0.7 }, ", which its work made"),
         Owner::Changed(age) if age <= JUST_CHANGED || setting.says_checking => {
             ("V", 0.7, ", which it changed")
         }

@@ -100,7 +100,7 @@ fn terminal_agrees_with_the_reference() {
     let [tuning, aside] = Comparison::with_reference("terminal", &["source", "action"], &[]);
     tuning.reaches(0.915, &[]);
     tuning.reaches(0.925, &phases);
-    aside.reaches(0.85, &[]);
+    aside.reaches(0.855, &[]);
     aside.reaches(0.86, &phases);
     assert!(aside.errors_among_unsure() >= 0.55);
 }

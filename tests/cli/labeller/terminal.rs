@@ -83,6 +83,23 @@ fn a_programs_options_say_what_it_does() {
             "M yq -i .a=1 a.yaml",
             "M dos2unix run.sh",
             "T tmux send-keys -t work pytest Enter",
+            "S du -h data/* | sort -h",
+            "G dd if=/dev/zero of=blank.bin count=8",
+            "S imager -in disk.img -ls /boot",
+            "X learner test model.bin held-out.txt",
+            "T frobnicate test",
+        ],
+    );
+}
+
+#[test]
+fn adding_up_in_the_shell_is_computing() {
+    assert_commands(
+        "terminal",
+        &[
+            "X for f in *.log; do n=$(grep -c ERROR $f); sum=$((sum + n)); done; echo $sum",
+            "X grep -c ERROR *.log | awk -F: '{sum += $2} END {print sum}'",
+            "S while ! pgrep builder; do tries=$((tries + 1)); done",
         ],
     );
 }
@@ -128,8 +145,10 @@ fn only_a_whole_listing_shows_that_a_file_was_not_there() {
 
 #[test]
 fn a_garbled_call_is_labelled_by_what_it_tried_and_is_unsure() {
-    let log = shell_log(&[": pytest -q", ":python3 a.py", "}pip install x", "-size +5M", "zork a"]);
+    let marked = "> <parameter name=\"command\">ls /etc";
+    let calls = [": pytest -q", ":python3 a.py", "}pip install x", "-size +5M", "zork a", marked];
+    let log = shell_log(&calls);
     let rows = rows(log, &["--taxonomy", "terminal"]);
-    assert_eq!(rows.iter().map(|row| &*row["label"]).collect::<String>(), "TXEGX");
+    assert_eq!(rows.iter().map(|row| &*row["label"]).collect::<String>(), "TXEGXS");
     assert!(rows.iter().all(|row| row["confidence"].parse::<f64>().unwrap() < 0.7));
 }
