@@ -96,7 +96,7 @@ def cases(program: str, corpus: Path, folder: Path, scout: str | None) -> Iterat
     for logs, runs, share in [("tenth", "5,192", 0.1), ("whole", "51,832", 1.0)]:
         make = partial(inputs.study, folder / logs, corpus, share)
         read = f"{logs} {FACTORS} --tasks tasks.parquet"
-        yield Case(f"`label`, {runs} runs", ours(f"label {logs}"), 1, make)
+        yield Case(f"`label`, {runs} runs", ours(f"label {logs}"), 3, make)
         yield Case(f"`report`, {runs} runs", ours(f"report {read} -o out"), 1, make)
         yield Case(f"`extract`, {runs} runs", ours(f"extract {read} -o {logs}-extract"), 1, make)
         yield Case(

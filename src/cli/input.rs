@@ -129,7 +129,7 @@ impl InputArgs {
             study: Study::load(self.study.as_deref(), self.factors.as_deref())?,
             tools: self.tools.as_deref().map(ToolMap::load).transpose()?.unwrap_or_default(),
             keep: self.keep,
-            shelves: self.keep != Keep::Everything && self.is_builtin(),
+            shelves: self.keep != Keep::Everything && self.labels.is_empty(),
         })?;
         account::of_reading(&loaded.dataset, wanted, self.verbose);
         account::of_factors(&loaded.dataset, &loaded.study.declared);

@@ -66,7 +66,7 @@ pub(super) fn write(
     out: &mut (dyn Write + Send),
 ) -> Result<()> {
     let units = dataset.records().filter(|_| wanted.units).map(|(config, record)| {
-        let units = shelf.units(config, record)?.into_iter();
+        let units = shelf.units(&record.info, &config.taxonomy, &record.units)?.into_iter();
         Ok(units.map(|unit| row(config, record, unit, &config.taxonomy)).collect())
     });
     let stages = stage_rows(dataset).filter(|_| wanted.stages).map(|row| Ok(vec![row]));

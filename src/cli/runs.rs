@@ -37,7 +37,8 @@ pub fn run(mut args: Args) -> Result<Status> {
         let listed = config.members().filter(|(info, _)| info.format != REPORT);
         listed.map(move |(info, record)| {
             let whole = |record: &Record| -> Result<Record> {
-                Ok(Record { units: shelf.units(config, record)?, ..record.clone() })
+                let units = shelf.units(info, &config.taxonomy, &record.units)?;
+                Ok(Record { units, ..record.clone() })
             };
             let record = record.map(whole).transpose()?;
             Ok(vec![run_rows::row(config, info, record.as_ref()).into_iter().take(width).collect()])

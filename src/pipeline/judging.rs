@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, mpsc};
 
-use super::Texts;
+use anyhow::Result;
+
+use super::{Shelf, Texts};
 use crate::analysis::{Config, Dataset, Record};
 use crate::effect;
 use crate::judge::{Case, Desk, Judge, Prompt, Question, Unanswered};
@@ -30,6 +32,9 @@ pub struct Job<'a> {
     targets: Vec<Target<'a>>,
     places: Vec<Place<'a>>,
     texts: &'a Texts,
+    shelf: &'a Shelf,
+    /// Why labels could not be put in their place.
+    fault: Result<()>,
     window: usize,
 }
 
@@ -41,7 +46,8 @@ struct Target<'a> {
 }
 
 enum Place<'a> {
-    Units(&'a mut [Unit]),
+    /// Empty while the units are on the shelf.
+    Units(&'a mut Vec<Unit>),
     Stage(&'a mut Option<Stage>),
 }
 
@@ -103,21 +109,24 @@ impl<'a> Job<'a> {
     /// `prompts` has one for each of the scope's taxonomies.
     pub fn new(
         configs: &'a mut [Config],
-        texts: &'a Texts,
+        (texts, shelf): (&'a Texts, &'a Shelf),
         prompts: &'a [Prompt],
         scope: Scope,
         window: usize,
-    ) -> Self {
+    ) -> Result<Self> {
         let of_stages = prompts.iter().find(|prompt| prompt.taxonomy.unit == UnitKind::Run);
         let mut all = Vec::new();
         for config in configs {
             let of_units = prompts.iter().find(|prompt| prompt.taxonomy == config.taxonomy);
             for Record { info, units, stage, .. } in config.records_mut() {
-                let info = &*info;
-                let taken = (1..).zip(&*units).filter(|(_, unit)| scope.takes(unit.label.as_ref()));
-                let numbers: Vec<u32> = taken.map(|(number, _)| number).collect();
-                if let Some(prompt) = of_units.filter(|_| !numbers.is_empty()) {
-                    all.push((Target { info, prompt, numbers }, Place::Units(units)));
+                let info = &**info;
+                if let Some(prompt) = of_units {
+                    let now = (1..).zip(shelf.units(info, &prompt.taxonomy, units)?);
+                    let taken = now.filter(|(_, unit)| scope.takes(unit.label.as_ref()));
+                    let numbers: Vec<u32> = taken.map(|(number, _)| number).collect();
+                    if !numbers.is_empty() {
+                        all.push((Target { info, prompt, numbers }, Place::Units(units)));
+                    }
                 }
                 if let Some(prompt) = of_stages
                     && stage
@@ -131,7 +140,11 @@ impl<'a> Job<'a> {
         // The runs of one file come together, so that it is not reread for every chunk.
         all.sort_by_key(|(target, _)| &target.info.origin);
         let (targets, places) = all.into_iter().unzip();
-        Self { targets, places, texts, window }
+        Ok(Self { targets, places, texts, shelf, fault: Ok(()), window })
+    }
+
+    pub fn finish(self) -> Result<()> {
+        self.fault
     }
 
     pub fn units(&self) -> usize {
@@ -147,7 +160,7 @@ impl<'a> Job<'a> {
         workers: usize,
         progress: impl Fn(usize),
     ) -> Tally {
-        let Self { targets, places, texts, window } = self;
+        let Self { targets, places, texts, shelf, fault, window } = self;
         let (sender, receiver) = mpsc::sync_channel::<(usize, Labels)>(workers);
         let chunks = targets.chunks(CHUNK).zip((0..).step_by(CHUNK));
         let questions =
@@ -174,11 +187,17 @@ impl<'a> Job<'a> {
                 scope.spawn(|| work(sender));
             }
             let (mut tally, mut done) = (Tally::default(), 0);
+            // A run's labels are placed together, once the last of its windows is in.
+            let mut open: BTreeMap<usize, Labels> = BTreeMap::new();
             for (index, labels) in receiver {
                 done += labels.len();
-                for (number, label) in labels {
-                    tally.count(index, number, &label);
-                    places[index].set(number, label.ok());
+                labels.iter().for_each(|(number, label)| tally.count(index, *number, label));
+                let mut all = open.remove(&index).unwrap_or_default();
+                all.extend(labels);
+                if all.len() < targets[index].numbers.len() {
+                    open.insert(index, all);
+                } else if let Err(error) = places[index].set(&targets[index], all, shelf) {
+                    *fault = Err(error);
                 }
                 progress(done);
             }
@@ -230,7 +249,7 @@ fn questions<'a>(
     all
 }
 
-fn case(target: &Target, run: &Run, texts: &Texts) -> anyhow::Result<Case> {
+fn case(target: &Target, run: &Run, texts: &Texts) -> Result<Case> {
     let (taxonomy, trace) = (&target.prompt.taxonomy, effect::trace(run, &texts.tools));
     if taxonomy.unit != UnitKind::Run {
         let case = Case::of_units(run, &trace, taxonomy.unit, &target.numbers);
@@ -250,11 +269,23 @@ fn case(target: &Target, run: &Run, texts: &Texts) -> anyhow::Result<Case> {
 }
 
 impl Place<'_> {
-    fn set(&mut self, number: u32, label: Option<Label>) {
+    fn set(&mut self, target: &Target, labels: Labels, shelf: &Shelf) -> Result<()> {
+        let (info, taxonomy) = (target.info, &target.prompt.taxonomy);
+        let mut labels = labels.into_iter().map(|(number, label)| (number as usize, label.ok()));
         match self {
-            Self::Units(units) => units[number as usize - 1].label = label,
-            Self::Stage(stage) => **stage = Some(label.ok_or(NoStage::Unlabelled)),
+            Self::Stage(stage) => {
+                **stage = labels.next().map(|(_, label)| label.ok_or(NoStage::Unlabelled));
+            }
+            Self::Units(kept) => {
+                let mut shelved = shelf.get(info, taxonomy)?;
+                let units = shelved.as_mut().unwrap_or(kept);
+                labels.for_each(|(number, label)| units[number - 1].label = label);
+                if let Some(units) = shelved {
+                    **kept = shelf.put(info, taxonomy, units);
+                }
+            }
         }
+        Ok(())
     }
 }
 

@@ -40,9 +40,8 @@ pub fn read(request: &Request, piped: &Piped, shelf: &Shelf) -> Result<Found> {
         }
         let (trace, taxonomy) = (effect::trace(run, &request.tools), taxonomy_of(scheme));
         let mut units = builtin::label(run, &trace, &taxonomy);
-        // With no room for a temporary file, the labels stay in memory.
-        if request.shelves && shelf.put(&run.info, &taxonomy, &units).is_ok() {
-            units = Vec::new();
+        if request.shelves {
+            units = shelf.put(&run.info, &taxonomy, units);
         }
         let measures = match request.keep {
             Keep::Labels => Measures::lengths(run),

@@ -45,7 +45,7 @@ pub struct Request {
     pub study: Study,
     pub tools: ToolMap,
     pub keep: Keep,
-    /// Whether the built-in labels are only to be written out, and so may wait on the shelf.
+    /// Whether the labels are only to be written out, and so may wait on the shelf.
     pub shelves: bool,
 }
 

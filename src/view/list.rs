@@ -77,15 +77,21 @@ impl<'a> List<'a> {
         Self { entries, stages: &results.dataset.stage_taxonomy }
     }
 
-    /// Reads every log again, a few at a time so that a request is never long in waiting for a core.
+    /// Reads every log again, on threads that leave a core for the requests and the browser.
     pub fn index_words(&self, texts: &Texts) {
-        for entries in self.entries.chunks(32) {
-            let infos: Vec<_> = entries.iter().map(|entry| &*entry.record.info).collect();
-            for (entry, words) in
-                entries.iter().zip(texts.map(&infos, |_, run| Words::of_run(&run)))
-            {
-                entry.words.get_or_init(|| words.unwrap_or_default());
+        let index = || {
+            for entries in self.entries.chunks(256) {
+                let infos: Vec<_> = entries.iter().map(|entry| &*entry.record.info).collect();
+                let words = texts.map(&infos, |_, run| Words::of_run(&run));
+                for (entry, words) in entries.iter().zip(words) {
+                    entry.words.get_or_init(|| words.unwrap_or_default());
+                }
             }
+        };
+        let threads = (rayon::current_num_threads() - 1).max(1);
+        match rayon::ThreadPoolBuilder::new().num_threads(threads).build() {
+            Ok(pool) => pool.install(index),
+            Err(_) => index(),
         }
     }
 

@@ -44,7 +44,7 @@ impl JudgeArgs {
             ensure!(!unused, "the built-in labeller sends nothing: give --judge PROVIDER/MODEL");
             return Ok(());
         };
-        let Loaded { dataset, texts, study, .. } = loaded;
+        let Loaded { dataset, texts, shelf, study, .. } = loaded;
         let scope = Scope {
             units: wanted.units,
             stages: wanted.stages,
@@ -53,8 +53,13 @@ impl JudgeArgs {
         let prompts = setup::prompts(&args.prompts, scope.taxonomies(dataset))?;
         let judge = setup::judge(name, args, &study.prices)?;
         give_way_to(name, dataset);
-        let mut job =
-            Job::new(&mut dataset.configs, texts, &prompts, scope, args.units_per_request);
+        let mut job = Job::new(
+            &mut dataset.configs,
+            (texts, shelf),
+            &prompts,
+            scope,
+            args.units_per_request,
+        )?;
         if args.show_prompt {
             return show_prompts(&judge, &mut job).and(Err(Stopped.into()));
         }
@@ -83,6 +88,7 @@ impl JudgeArgs {
         if let models @ [_, _, ..] = &judge.models()[..] {
             dataset.ledger.warn(name, format!("several models answered: {}", models.join(", ")));
         }
+        job.finish()?;
         let mut facts = provenance(&judge, &prompts, scope);
         facts.retain(|fact| !dataset.provenance.contains(fact));
         dataset.provenance.extend(facts);

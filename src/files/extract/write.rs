@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
 
 use super::manifest::{Manifest, StoredConfig, VERSION};
 use super::read::shard_folders;
@@ -16,6 +17,9 @@ use crate::row;
 use crate::run::{Run, RunInfo};
 use crate::table::{Cell, Column, Layout, Row, Style};
 use crate::text::mask;
+
+/// A run's row holds its whole record, and so is large.
+const RUNS_AT_ONCE: usize = 4096;
 
 /// An extract that is being written. Until [`Writing::finish`], its folder is not read as one.
 pub struct Writing {
@@ -145,12 +149,10 @@ impl Writing {
 
     /// `must_match` names what every shard of the study has to share with this one.
     pub fn finish(self, dataset: &Dataset, must_match: Vec<(String, String)>) -> Result<()> {
-        let members = || {
-            dataset
-                .configs
-                .iter()
-                .flat_map(|config| config.members().map(move |member| (config, member)))
-        };
+        let members = dataset
+            .configs
+            .iter()
+            .flat_map(|config| config.members().map(move |member| (config, member)));
         let names: BTreeSet<&str> = dataset
             .configs
             .iter()
@@ -161,17 +163,17 @@ impl Writing {
         let text = |key: String| Column::new(key, Style::Text);
         layout.columns.extend(names.iter().map(|name| text(format!("factor_{name}"))));
         layout.columns.extend(["taxonomy", "stage", "state"].map(|key| text(key.into())));
-        let states = members().map(|(_, (info, record))| {
-            serde_json::to_string(&State::of(info, record, &dataset.stage_taxonomy))
-        });
-        let states = states.collect::<Result<Vec<_>, _>>().context("a log's path is not UTF-8")?;
-        let runs = states.len();
-        let mut rows = members().zip(states).map(|((config, (info, record)), state)| {
-            let mut row = run_row(config, info, record, &names, &dataset.stage_taxonomy);
-            row.push(state.into());
-            row
-        });
-        atomic::write(&self.folder.join(RUNS), |out| parquet::write(&layout, &mut rows, out))?;
+        let members: Vec<_> = members.collect();
+        atomic::write(&self.folder.join(RUNS), |out| {
+            let mut file = parquet::Writer::new(&layout, out)?;
+            for batch in members.chunks(RUNS_AT_ONCE) {
+                let rows = batch.par_iter().map(|&(config, (info, record))| {
+                    run_row(config, info, record, &names, &dataset.stage_taxonomy)
+                });
+                file.add(&mut rows.collect::<Result<Vec<_>>>()?.into_iter())?;
+            }
+            file.finish()
+        })?;
 
         let mut taxonomies = Vec::new();
         let configs = dataset.configs.iter().map(|config| {
@@ -186,7 +188,7 @@ impl Writing {
             trajlab_extract: VERSION,
             shard: self.shard,
             must_match,
-            runs,
+            runs: members.len(),
             configs: configs.collect(),
             taxonomies,
             stage_taxonomy: dataset.stage_taxonomy.clone(),
@@ -206,13 +208,15 @@ fn run_row<'a>(
     record: Option<&'a Record>,
     factors: &BTreeSet<&str>,
     stages: &'a Taxonomy,
-) -> Row<'a> {
+) -> Result<Row<'a>> {
+    let state = serde_json::to_string(&State::of(info, record, stages));
     let stage = record.and_then(|record| record.stage.as_ref()?.as_ref().ok());
     let mut row = run_rows::row(config, info, record);
     row.extend(factors.iter().map(|name| Cell::from(config.factor(name))));
     row.extend(row![
         config.taxonomy.name.as_str(),
-        stage.map(|label| stages.category(label.category).symbol.as_str())
+        stage.map(|label| stages.category(label.category).symbol.as_str()),
+        state.context("a log's path is not UTF-8")?
     ]);
-    row
+    Ok(row)
 }
