@@ -16,6 +16,7 @@ pub fn find(reply: &str) -> Vec<Fence<'_>> {
     let mut open: Option<(usize, &str, usize)> = None;
     for at in memchr::memmem::find_iter(reply.as_bytes(), "```") {
         match open {
+            None if is_quoted(reply, at) => {}
             None => open = opening(reply, at),
             Some((start, language, body)) if at >= body => {
                 let code = reply[body..at].trim_end_matches([' ', '\t']);
@@ -28,6 +29,12 @@ pub fn find(reply: &str) -> Vec<Fence<'_>> {
         }
     }
     fences
+}
+
+/// Whether the backticks start a line of a block quote, whose code is not the reply's own.
+fn is_quoted(reply: &str, at: usize) -> bool {
+    let before = reply[..at].trim_end_matches([' ', '>']);
+    reply[before.len()..at].contains('>') && (before.is_empty() || before.ends_with('\n'))
 }
 
 fn opening(reply: &str, at: usize) -> Option<(usize, &str, usize)> {
@@ -52,5 +59,11 @@ mod tests {
             "Use ```x``` here.\n```bash\necho '```'\n```\nand\n  ```\n  ls\n  ```\n```sh\ncut";
         let found: Vec<_> = find(reply).iter().map(|fence| (fence.language, fence.code)).collect();
         assert_eq!(found, [("bash", "echo '```'"), ("", "ls")]);
+    }
+
+    #[test]
+    fn a_quoted_block_does_not_swallow_the_next() {
+        let found = find("It says:\n> ```html\n> <p>\n> ```\nSo:\n```bash\nls\n```");
+        assert_eq!(found.iter().map(|fence| fence.code).collect::<Vec<_>>(), ["ls"]);
     }
 }
