@@ -69,6 +69,8 @@ pub enum Deed {
     /// Compute over files, with no more than a language's standard library.
     Analyse,
     Test,
+    /// Confine a test runner to a folder, module or class.
+    Select,
     /// Lint, or check syntax or types.
     Lint,
     Navigate,
@@ -140,6 +142,7 @@ impl Deed {
             Self::Run => "runs",
             Self::Analyse => "computes with",
             Self::Test => "runs tests:",
+            Self::Select => "runs the tests of",
             Self::Lint => "lints or compile-checks:",
             Self::Navigate => "navigates with",
             Self::Chore => "housekeeping:",

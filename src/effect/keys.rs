@@ -30,7 +30,8 @@ pub enum Foreground {
     Shell,
     Python,
     Database,
-    /// Any other REPL, or a debugger.
+    Debugger,
+    /// Any other REPL.
     Interpreter,
     Editor {
         path: String,
@@ -138,6 +139,9 @@ impl Session<'_> {
             _ if leaves && keys.trim() == last_line => _ = self.note(Deed::Wait, last_line),
             Foreground::Python => self.python_snippet(keys, false),
             Foreground::Database => self.note(program::query_deed(keys), "a database").doubt(0.8),
+            Foreground::Debugger => {
+                self.note(program::debugging_deed(keys), "a line in a debugger").doubt(0.65);
+            }
             Foreground::Interpreter => self.note(Deed::Run, "a line in a REPL").doubt(0.65),
         }
         if leaves {

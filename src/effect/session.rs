@@ -55,6 +55,8 @@ pub struct Session<'run> {
     pub open_file: String,
     /// Whether the agent has started a server.
     pub serving: bool,
+    /// Whether the agent has made a commit, so that `HEAD` is its own.
+    pub committed: bool,
     /// The call being followed, and what it showed the model.
     pub call: usize,
     pub result: &'run str,

@@ -73,9 +73,13 @@ pub fn copy(session: &mut Session, command: &Command) {
     let folder = &session.files[id];
     let is_folder = folder.birth == Birth::Folder || folder.holds_given || folder.visits > 0;
     let into = is_folder || sources.len() > 1 || target.ends_with(['/', '.']) || target == "/tmp";
-    // A folder of copies is no product of the agent's.
+    // A folder of copies is no product of the agent's, unless the originals are.
     if into && command.name != "mv" && session.files[id].birth == Birth::Folder {
-        session.files[id].birth = Birth::Copied;
+        let is_own = sources.iter().all(|source| {
+            let source = session.find(source);
+            matches!(session.files[source].birth, Birth::Authored | Birth::Generated)
+        });
+        session.files[id].birth = if is_own { Birth::Generated } else { Birth::Copied };
     }
     for source in sources {
         let inside = format!("{target}/{}", paths::name(source));
@@ -108,7 +112,7 @@ pub fn archive(session: &mut Session, command: &Command) {
     let mode = command.words().next().unwrap_or("");
     let letters = if mode.starts_with("--") { "" } else { mode };
     let (lists, unpacks) = match command.name {
-        "tar" | "bsdtar" | "cpio" => (
+        "tar" | "bsdtar" | "cpio" | "jar" => (
             letters.contains('t') || command.has("--list"),
             letters.contains(['x', 'i']) || command.has("--extract -x"),
         ),
@@ -118,7 +122,7 @@ pub fn archive(session: &mut Session, command: &Command) {
     };
     let archive = command.files().first().copied().unwrap_or(command.name);
     let prints = match command.name {
-        "tar" | "bsdtar" => letters.contains('O') || command.has("-O"),
+        "tar" | "bsdtar" | "jar" => letters.contains('O') || command.has("-O"),
         "unzip" | "zip" | "7z" | "7za" | "7zr" | "unrar" | "cpio" => command.has("-p -so"),
         _ => command.has_letter('c') || command.has_input(),
     };
@@ -132,7 +136,7 @@ pub fn archive(session: &mut Session, command: &Command) {
         }
     } else if !unpacks {
         session.note(Deed::Run, command.name).doubt(0.5);
-        if among(command.name, "tar bsdtar zip 7z 7za") {
+        if among(command.name, "tar bsdtar jar zip 7z 7za") {
             session.produce(archive, Birth::Generated);
         }
     } else {

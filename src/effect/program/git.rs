@@ -22,9 +22,11 @@ pub fn run(session: &mut Session, git: &Command) -> Content {
 
 fn subcommand(session: &mut Session, command: &Command) -> Content {
     let label = format!("git {}", command.name);
+    session.committed |= command.name == "commit";
+    let is_own_commit = session.committed && command.words().any(|word| word.contains("HEAD"));
     let mut note = |deed, certainty| session.note(deed, &label).doubt(certainty);
     match command.name {
-        "diff" if compares_commits(command) => note(Deed::ShowCommit, 0.8),
+        "diff" if compares_commits(command) && !is_own_commit => note(Deed::ShowCommit, 0.8),
         "diff" => {
             note(if command.streams.saved { Deed::Chore } else { Deed::Review }, 1.0);
             return Content::Diff;
@@ -63,7 +65,13 @@ fn subcommand(session: &mut Session, command: &Command) -> Content {
                 session.delete(path);
             }
         }
-        "mv" => filing::copy(session, command),
+        "mv" => {
+            if let Some(path) = command.operands("").next() {
+                let file = session.file(path);
+                session.files.saw(file);
+            }
+            filing::copy(session, command);
+        }
         _ => note(Deed::Chore, 1.0),
     }
     Content::Output

@@ -69,6 +69,9 @@ pub fn view(session: &mut Session, command: &Command) -> Content {
     if among(command.name, "file readelf objdump nm ldd size") {
         files.iter().for_each(|path| session.take_for_binary(path));
     }
+    if command.name == "xxd" && command.has_letter('r') && !files.is_empty() {
+        session.note(Deed::Analyse, command.name).doubt(0.65);
+    }
     if let ("less" | "more", [path]) = (command.name, &files[..]) {
         session.terminal.foreground = Foreground::Pager { path: (*path).to_owned() };
     }
@@ -85,10 +88,11 @@ pub fn convert(session: &mut Session, command: &Command) -> Content {
         return edit_in_place(session, &files, &[]);
     }
     let content = consume(session, command, Deed::Read, &files);
+    let decodes = among(command.name, "base64 base32") && command.has("-d --decode");
     match content {
         // Agents encode a file's text to get it past the shell's quoting.
         Content::Text(_) if command.name == "base64" => return Content::Text("$unknown".into()),
-        Content::Copy { .. } if command.streams.saved => {
+        Content::Copy { .. } if command.streams.saved || decodes => {
             session.note(Deed::Analyse, command.name).doubt(0.55);
         }
         _ => {}

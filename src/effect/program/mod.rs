@@ -11,12 +11,13 @@ mod snippet;
 mod subcommands;
 mod suites;
 mod table;
+mod tidying;
 mod wrappers;
 
 use std::borrow::Cow;
 
 pub use command::{Command, Streams};
-pub use snippet::{follow_rewrite, query_deed};
+pub use snippet::{debugging_deed, follow_rewrite, query_deed};
 use table::Program;
 
 use super::session::Session;
@@ -40,8 +41,14 @@ pub fn run(session: &mut Session, words: &[Cow<str>], streams: Streams) -> Conte
     let program = table::program(command.name).filter(|&program| {
         // `bin/test` and `./convert` are the project's programs, not the system's.
         let is_local = path.contains('/') && !path.starts_with('/') && !path.contains("env/");
-        let is_namesake = is_local
-            && matches!(program, Program::Does(Deed::Chore) | Program::Copy | Program::Condition);
+        use Program::{Awk, Condition, Converter, Copy, Does, Find, Grep, Lister, Sed, Viewer};
+        let is_namesake = match program {
+            Does(Deed::Chore) | Copy | Condition => is_local,
+            Awk | Converter | Find | Grep | Lister | Sed | Viewer => {
+                (is_local && !path.contains("bin/")) || path.contains("/target/")
+            }
+            _ => false,
+        };
         !is_own && !is_namesake
     });
     name_program(session, command.name, program);
@@ -151,9 +158,9 @@ fn dispatch(session: &mut Session, program: Program, command: Command) -> Conten
         Program::Database => snippet::database,
         Program::Compiler => suites::compile,
         Program::Tester => suites::test,
-        Program::Linter => suites::lint,
-        Program::Formatter => suites::format,
-        Program::Rewriter => suites::reformat,
+        Program::Linter => tidying::lint,
+        Program::Formatter => tidying::format,
+        Program::Rewriter => tidying::reformat,
         Program::Multiplexer => wrappers::multiplexer,
         Program::Editor => snippet::editor,
         Program::Debugger => snippet::debugger,

@@ -42,6 +42,8 @@ pub fn fetch(session: &mut Session, command: &Command) -> Content {
         Deed::Ping => (Deed::Ping, 0.95),
         _ if target.is_some() || command.streams.saved => (Deed::Install, 0.8),
         _ if command.has("-d --data --json -F POST PUT") => (Deed::Run, 0.55),
+        // The app that runs here is being tried out, which is not reading the web.
+        _ if url.contains("localhost") || url.contains("127.0.0.1") => (Deed::Load, 0.7),
         Deed::Browse if only_asks || url.ends_with('/') || is_archive => (Deed::WebSearch, 0.6),
         deed => (deed, 0.7),
     };

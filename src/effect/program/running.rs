@@ -1,6 +1,8 @@
 //! Running programs and scripts, and following the agent's own to what they change.
 
-use super::{Command, Streams, looking, sed_script, snippet, subcommands, suites, table, wrappers};
+use super::{
+    Command, Streams, looking, sed_script, snippet, subcommands, suites, table, tidying, wrappers,
+};
 use crate::effect::Deed;
 use crate::effect::keys::Foreground;
 use crate::effect::session::Session;
@@ -69,6 +71,9 @@ impl Session<'_> {
         }
         if let Some(command) = command {
             note_outputs(self, command);
+            if deed == Deed::Test && !paths::has_test_name(path) {
+                suites::note_selection(self, command, |word| word.contains(char::is_alphabetic));
+            }
             // Programs take their output last.
             if let Some(last) = command.operands("").skip(1).last().filter(|_| is_own) {
                 let last = self.file(last);
@@ -147,6 +152,14 @@ pub fn note_outputs(session: &mut Session, command: &Command) {
     });
     for path in command.values(OPTIONS).chain(named).chain(last) {
         session.produce(path, Birth::Generated);
+    }
+    if command.name.contains("latex") {
+        for document in command.operands("").filter(|path| path.ends_with(".tex")) {
+            for extension in ["pdf", "log"] {
+                let path = format!("{}.{extension}", paths::stem(document));
+                session.produce(&path, Birth::Generated);
+            }
+        }
     }
 }
 
@@ -245,7 +258,7 @@ pub fn interpreter(session: &mut Session, command: Command) -> Content {
     } else if command.has("--test") || command.words().any(|word| word.contains("org.junit")) {
         suites::test(session, &command);
     } else if command.words().next().is_some_and(|word| among(word, "--check -c -l")) {
-        suites::lint(session, &command);
+        tidying::lint(session, &command);
     } else if script.is_some_and(|(_, word)| word == "CMD") {
         session.note(Deed::Install, "R CMD");
     } else if let Some((at, _)) = script.filter(|&(_, word)| word != "-") {

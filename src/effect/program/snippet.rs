@@ -75,6 +75,9 @@ pub fn database(session: &mut Session, command: &Command) {
         _ if command.streams.from_file || database == Some(":memory:") => {
             session.note(Deed::Run, command.name)
         }
+        _ if session.serving && sql.eq_ignore_ascii_case("ping") => {
+            session.note(Deed::Ping, command.name)
+        }
         (Deed::Read, Some(path)) => session.look(Deed::Load, path),
         (Deed::Read, None) => session.note(Deed::Load, command.name),
         (deed, _) => session.note(deed, command.name),
@@ -91,10 +94,28 @@ pub fn editor(session: &mut Session, command: &Command) {
         session.modify(path, Vec::new());
     } else {
         let file = session.find(path);
+        if shows_loaded_file(session.result, path) {
+            session.files.saw(file);
+        }
         let is_new = session.files[file].birth == Birth::Unknown;
         session.note_file(if is_new { Deed::Create } else { Deed::Modify }, file).doubt(0.5);
         session.terminal.foreground = Foreground::Editor { path: path.to_owned(), is_new };
     }
+}
+
+/// Whether the screen has Vim's `"FILE" 3L` or nano's `[ Read 3 lines ]`.
+fn shows_loaded_file(screen: &str, path: &str) -> bool {
+    let status = screen.rsplit_once(&format!("{}\" ", paths::name(path)));
+    status.is_some_and(|(_, size)| size.starts_with(|c: char| c.is_ascii_digit()))
+        || screen.contains("[ Read ")
+}
+
+/// Whether a debugger's commands only look at the program, or make it go.
+pub fn debugging_deed(commands: &str) -> Deed {
+    const LOOKS: &str = "info i x disas disass disassemble print p list l backtrace bt where ptype \
+        whatis show help";
+    let mut verbs = commands.lines().filter_map(|line| line.trim().split([' ', '/']).next());
+    if verbs.all(|verb| among(verb, LOOKS)) { Deed::Load } else { Deed::Run }
 }
 
 pub fn debugger(session: &mut Session, command: &Command) {
@@ -104,6 +125,6 @@ pub fn debugger(session: &mut Session, command: &Command) {
     if command.has("-batch --batch -c -qc") {
         session.note(if runs { Deed::Run } else { Deed::Load }, command.name).doubt(0.7);
     } else {
-        session.enter(Foreground::Interpreter, command.name);
+        session.enter(Foreground::Debugger, command.name);
     }
 }

@@ -45,7 +45,7 @@ pub const SUITES: &[(&str, &[(Deed, &str)])] = &[
         ],
     ),
     (
-        "cargo go dotnet swift zig mix stack cabal dune lake dart flutter",
+        "cargo dotnet swift zig mix stack cabal dune lake dart flutter",
         &[
             (Install, "*"),
             (Run, "run exec bench"),
@@ -54,6 +54,18 @@ pub const SUITES: &[(&str, &[(Deed, &str)])] = &[
             (Build, "build b compile generate"),
             (Probe, "env list tree metadata"),
             (Manual, "doc"),
+        ],
+    ),
+    (
+        "go",
+        &[
+            (Install, "*"),
+            (Run, "run"),
+            (Test, "test"),
+            (Lint, "vet fmt"),
+            (Build, "build compile generate"),
+            (Probe, "env list"),
+            (Introspect, "doc"),
         ],
     ),
     (

@@ -1,6 +1,6 @@
-//! Package managers, build tools, compilers, test runners and linters.
+//! Package managers, build tools, compilers and test runners.
 
-use super::{Command, running, subcommands, wrappers};
+use super::{Command, running, subcommands, tidying, wrappers};
 use crate::effect::session::Session;
 use crate::effect::words::among;
 use crate::effect::workspace::{Birth, Content, paths};
@@ -27,6 +27,15 @@ pub fn run(session: &mut Session, command: Command) -> Content {
     if let Some(at) = wrapped {
         return wrappers::inner(session, &command.args[at..], command.streams);
     }
+    let task = command.operands(VALUED).find(|&word| word != "run" && !word.starts_with('+'));
+    let has_tasks = deeds.iter().any(|&(deed, _)| deed == Deed::Build);
+    if has_tasks
+        && matches!(named, None | Some(Deed::Lint))
+        && task.is_some_and(|task| tidying::is_rewriting(&command, task))
+    {
+        tidying::reformat(session, &command);
+        return Content::Output;
+    }
     let default = deeds.iter().find(|(_, words)| among("*", words)).map(|&(deed, _)| deed);
     let deed = named.or(runs.then_some(Deed::Run)).or(default).unwrap_or(Deed::Run);
     let sure = named.is_some() || matches!(deed, Deed::Install | Deed::Build | Deed::Serve);
@@ -38,7 +47,36 @@ pub fn run(session: &mut Session, command: Command) -> Content {
     if deed == Deed::Run {
         running::note_outputs(session, &command);
     }
+    note_generated(session, &command);
     Content::Output
+}
+
+/// Notes the code that a framework writes: a new project to try things in, or a migration.
+fn note_generated(session: &mut Session, command: &Command) {
+    let mut operands = command.operands(VALUED);
+    match (operands.next(), operands.next(), operands.next()) {
+        (Some("startproject"), _, Some(folder)) => {
+            session.produce(&format!("{folder}/manage.py"), Birth::Generated);
+            session.make_folder(folder);
+        }
+        (Some("startproject"), Some(name), _) => session.make_folder(name),
+        // A crate that is put inside another folder joins the repository's workspace.
+        (Some("new"), Some(name), _) if command.name == "cargo" && !name.contains('/') => {
+            session.make_folder(name);
+        }
+        (Some("makemigrations"), ..) if !command.has("--check --dry-run") => {
+            let script = session.find(command.path);
+            let is_given =
+                command.name == "manage.py" && session.files.owner(script) == Owner::Given;
+            // There is nothing to migrate until a model has changed.
+            if is_given && !session.files.dirty.is_empty() {
+                let first = session.events.len();
+                session.modify(&format!("{}/../$migration", command.path), Vec::new());
+                session.enclose_since(first, None);
+            }
+        }
+        _ => {}
+    }
 }
 
 /// Whether a JavaScript package manager is being asked to run a program or a file.
@@ -50,7 +88,10 @@ fn is_program(command: &Command, word: &str) -> bool {
 /// `npm run test:unit`, `make test-fast` and `gradle :core:test`.
 pub fn subcommand(command: &Command, deeds: &[(Deed, &str)]) -> Option<Deed> {
     let deed_of = |word: &str| deeds.iter().find(|(_, list)| among(word, list)).map(|row| row.0);
-    let mut words = command.words().take(12).filter(|word| (1..60).contains(&word.len()));
+    // Gradle's `-x` leaves a task out.
+    let is_left_out = |word: &&str| command.values("-x --exclude-task").any(|task| task == *word);
+    let words = command.words().take(12).filter(|word| (1..60).contains(&word.len()));
+    let mut words = words.filter(|word| !command.name.starts_with("gradle") || !is_left_out(word));
     let takes_packages = deeds.first().is_some_and(|&(deed, _)| deed == Deed::Install);
     words.find_map(|word| {
         let pieces = word
@@ -66,7 +107,7 @@ pub fn subcommand(command: &Command, deeds: &[(Deed, &str)]) -> Option<Deed> {
 }
 
 /// Records the deed on each file that the command names, or on the program if it names none.
-fn on_files(session: &mut Session, command: &Command, deed: Deed) {
+pub fn on_files(session: &mut Session, command: &Command, deed: Deed) {
     let first = session.events.len();
     for word in command.operands("-k -m -o -c -p --settings") {
         let path = word.split("::").next().unwrap_or(word);
@@ -101,40 +142,31 @@ fn on_files(session: &mut Session, command: &Command, deed: Deed) {
             None => session.note(deed, command.name),
         };
     }
+    if deed == Deed::Test && session.events[first..].iter().all(|e| e.owner == Owner::Given) {
+        note_selection(session, command, |word| word.contains('/'));
+    }
+}
+
+/// Notes the folders, modules or classes to which a test runner is confined.
+pub fn note_selection(session: &mut Session, command: &Command, is_place: fn(&str) -> bool) {
+    // What follows a long option may be its value.
+    let stands_alone = |at: usize| at == 0 || !command.args[at - 1].starts_with("--");
+    let places = command.positions("-k -m -o -c -p -f -r -t -C -pl -run");
+    let places = places.filter(|&(at, word)| stands_alone(at) && is_place(word));
+    for place in places.map(|(_, word)| word).chain(command.values("-Dtest --test --tests")) {
+        if paths::is_definite(place) {
+            session.note(Deed::Select, place);
+        }
+    }
 }
 
 pub fn test(session: &mut Session, command: &Command) {
     on_files(session, command, Deed::Test);
 }
 
-pub fn lint(session: &mut Session, command: &Command) {
-    if command.has("--fix --write") {
-        return reformat(session, command);
-    }
-    on_files(session, command, Deed::Lint);
-}
-
-/// A formatter is a linter unless it writes.
-pub fn format(session: &mut Session, command: &Command) {
-    let writes_unasked = among(command.name, "black isort rustfmt") || command.has("format");
-    let only_checks = command.has("--check --check-only --diff -c");
-    if command.has("-w -i --in-place") || (writes_unasked && !only_checks) {
-        return reformat(session, command);
-    }
-    lint(session, command);
-}
-
-/// Edits that leave the code's meaning as it was, and so carry no change.
-pub fn reformat(session: &mut Session, command: &Command) {
-    session.note(Deed::Lint, command.name).doubt(0.55);
-    for path in command.files().into_iter().filter(|path| paths::is_plausible(path)) {
-        session.look(Deed::Modify, path).doubt(0.65);
-    }
-}
-
 pub fn compile(session: &mut Session, command: &Command) {
     if command.has("-fsyntax-only --noEmit") {
-        return lint(session, command);
+        return tidying::lint(session, command);
     }
     if command.has("-E -dM") {
         return session.note(Deed::Read, command.name).doubt(0.6);

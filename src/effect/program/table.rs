@@ -92,7 +92,7 @@ const PROGRAMS: &[(Program, &str)] = &[
     (
         Program::Archiver,
         "tar unzip zip gzip gunzip bzip2 bunzip2 xz unxz zstd uncompress 7z 7za 7zr unrar cpio \
-         bsdtar",
+         bsdtar jar",
     ),
     (
         Program::Comparer,

@@ -84,6 +84,9 @@ pub const SIGNS_OF_EFFECT: &[&str] = &[
     "file=",
     "exec_bash_cmd",
     "save_code",
+    "edit_file",
+    "append_file",
+    "insert_content",
     "pytest",
 ];
 

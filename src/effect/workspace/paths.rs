@@ -67,16 +67,19 @@ pub fn is_temporary(path: &str) -> bool {
 
 /// Whether a path, relative to its repository, belongs to the tests.
 ///
-/// Python packages ship `test` and `testing` modules as part of their source, so those folders
-/// count only at the top.
+/// Python packages ship `test`, `testing` and `testutils` modules as part of their source, so the
+/// first two count only at the top.
 pub fn is_test(path: &str) -> bool {
-    const FOLDERS: &str =
-        "tests __tests__ __snapshots__ __mocks__ testdata testsuite unittests e2e";
+    const FOLDERS: &str = "tests __tests__ __snapshots__ __mocks__ __fixtures__ testdata testsuite unittests e2e \
+        testFixtures integrationTest functionalTest androidTest";
     let in_folder = path.split('/').rev().skip(1).any(|folder| {
-        among(folder, FOLDERS) || (among(folder, "test spec") && extension(path) != "py")
+        among(folder, FOLDERS)
+            || (among(folder, "test spec testutil testutils") && extension(path) != "py")
     });
     let at_top = path.split_once('/').is_some_and(|(top, _)| among(top, "test testing t"));
-    in_folder || at_top || has_test_name(path)
+    // Maven's integration tests. In other languages' projects, `it` is Italian.
+    let is_maven = among(extension(path), "java kt scala groovy") && path.contains("src/it/");
+    in_folder || at_top || is_maven || has_test_name(path)
 }
 
 pub fn has_test_name(path: &str) -> bool {
@@ -87,7 +90,7 @@ pub fn has_test_name(path: &str) -> bool {
         || among(stem, "conftest tests")
         || ["test_", "test-", "unittest_"].iter().any(|prefix| stem.starts_with(prefix))
         || ["_test", "_tests", "_spec", "_unittest"].iter().any(|suffix| stem.ends_with(suffix))
-        || [".test.", ".spec."].iter().any(|infix| name.contains(infix))
+        || [".test.", ".test-d.", ".spec."].iter().any(|infix| name.contains(infix))
 }
 
 /// Whether a word of the file's name is in the list.

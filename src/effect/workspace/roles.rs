@@ -3,9 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::root::{self, UNNAMED_START};
-use super::{Birth, FileId, Files, paths};
+use super::{Birth, Content, FileId, Files, paths};
 use crate::effect::session::{Event, Subject};
-use crate::effect::words::among;
+use crate::effect::words::{among, of_name};
 use crate::effect::{Change, FileRole, patch};
 use crate::run::Run;
 
@@ -13,6 +13,10 @@ const LEFTOVER_EXTENSIONS: &str =
     "bak backup orig old new tmp temp rej patch diff log out swp pyc db sqlite3 save original";
 const SCRATCH_WORDS: &str =
     "repro reproduce reproducer reproduction scratch tmp temp mre mwe poc backup playground";
+/// The scratch words that source also uses, as part of a longer name.
+const TOPIC_WORDS: &str = "tmp temp backup";
+/// Code that builds seldom generate.
+const CODE_EXTENSIONS: &str = "py go rs java kt scala rb php cs ts tsx jsx js";
 /// Words that mark a scratch file at the top of a repository, and are common in source below it.
 const SUSPECT_WORDS: &str = "test tests debug check verify verification demo example fix patch \
     apply bug issue summary notes edge minimal simple run try script analysis analyze bench final";
@@ -85,11 +89,14 @@ impl<'a> Roles<'a> {
         let discarded = std::iter::once(&*file.path)
             .chain(paths::ancestors(&file.path))
             .any(|path| self.files.get(path).is_some_and(|id| self.files[id].deleted));
-        let throwaway = path.split('/').any(|part| paths::is_named(part, SCRATCH_WORDS));
-        if file.birth != Birth::Authored || throwaway || !paths::is_definite(path) {
+        if is_throwaway(path) || !paths::is_definite(path) {
             return (FileRole::Scratch, 1.0);
         }
         let suspect = paths::is_named(path, SUSPECT_WORDS);
+        if file.birth != Birth::Authored {
+            let was_source = !suspect && path.contains('/') && self.was_removed_unread(id);
+            return if was_source { (FileRole::Source, 0.65) } else { (FileRole::Scratch, 1.0) };
+        }
         let imported = self.mentioned.contains(paths::stem(path));
         let Some((top, _)) = path.split_once('/') else {
             return match () {
@@ -97,6 +104,7 @@ impl<'a> Roles<'a> {
                 () if imported || among(paths::stem(path), PROJECT_FILES) => {
                     (FileRole::Source, 0.7)
                 }
+                () if is_go_library(path, &file.content) => (FileRole::Source, 0.8),
                 () if self.top_extensions.contains(paths::extension(path)) => {
                     (FileRole::Source, 0.6)
                 }
@@ -117,6 +125,32 @@ impl<'a> Roles<'a> {
             () => (FileRole::Source, if suspect { 0.6 } else { 0.8 }),
         }
     }
+
+    /// Whether it is code that the agent did not make, and removed from among given files.
+    fn was_removed_unread(&self, id: FileId) -> bool {
+        let file = &self.files[id];
+        let folder = || self.files.get(paths::ancestors(&file.path).next()?);
+        file.deleted
+            && file.birth == Birth::Unknown
+            && among(paths::extension(&file.path), CODE_EXTENSIONS)
+            && folder().is_some_and(|folder| self.files[folder].holds_given)
+    }
+}
+
+/// Whether its name or a folder's says that the file is not meant to stay.
+fn is_throwaway(path: &str) -> bool {
+    let in_source = path.split_once('/').is_some_and(|(top, _)| among(top, SOURCE_FOLDERS));
+    path.split('/').any(|part| {
+        let words = of_name(paths::stem(part));
+        let has_topic = in_source && words.len() > 1 && !paths::is_named(part, SUSPECT_WORDS);
+        words.iter().any(|w| among(w, SCRATCH_WORDS) && !(has_topic && among(w, TOPIC_WORDS)))
+    })
+}
+
+/// Go keeps a library's source at the top, and only `package main` can be run as a script.
+fn is_go_library(path: &str, content: &Content) -> bool {
+    paths::extension(path) == "go"
+        && matches!(content, Content::Text(text) if !text.contains("package main"))
 }
 
 /// The words of the lines with which a change brings in another file.

@@ -56,6 +56,10 @@ fn is_environment(path: &str) -> bool {
     is_conda || path.starts_with("/usr/bin") || path.starts_with("/usr/local/bin")
 }
 
+fn describes_machine(path: &str) -> bool {
+    path.starts_with("/proc/") || (path.starts_with("/etc/") && path.ends_with("-release"))
+}
+
 /// How far the run has come.
 #[derive(Default)]
 struct Progress<'a> {
@@ -64,6 +68,8 @@ struct Progress<'a> {
     fixed: Option<f32>,
     /// Whether the agent has written in the repository's tests.
     wrote_test: bool,
+    /// The folders' and files' names in the paths that the agent wrote before its first Fix.
+    written: FxHashSet<&'a str>,
     /// The source files to which debug prints were added.
     instrumented: FxHashSet<&'a str>,
 }
@@ -79,10 +85,11 @@ impl<'a> Progress<'a> {
             Deed::Review | Deed::Read | Deed::List | Deed::Search | Deed::History => !submits,
             _ => true,
         };
-        self.wrote_test |= effects(turn).any(|effect| {
-            matches!(effect.deed, Deed::Create | Deed::Modify)
-                && matches!(effect.role, Some((FileRole::Test, _)))
-        });
+        let writes = effects(turn).filter(|e| matches!(e.deed, Deed::Create | Deed::Modify));
+        for effect in writes.filter(|_| self.fixed.is_none()) {
+            self.wrote_test |= matches!(effect.role, Some((FileRole::Test, _)));
+            self.written.extend(effect.subject.split('/').map(paths::stem));
+        }
         let verdicts =
             effects(turn).filter(counts).map(|effect| Verdict::of(effect, self.rule(effect)));
         let Some(verdict) = Verdict::first(verdicts, &ORDER, "O") else {
@@ -122,6 +129,10 @@ impl<'a> Progress<'a> {
             {
                 self.in_suite(0.65)
             }
+            Deed::Select if self.leaves_out_new_tests(&effect.subject) => {
+                ("V", 0.65, ", which it did not write")
+            }
+            Deed::Select => ("O", 1.0, ""),
             Deed::Test | Deed::Lint => ("V", if self.fixed.is_some() { 1.0 } else { 0.9 }, ""),
             // Building Python's extensions is set-up. For other languages it is the compile check.
             Deed::Build
@@ -142,6 +153,7 @@ impl<'a> Progress<'a> {
             Deed::List if is_environment(&effect.subject) => {
                 ("O", 0.6, ", part of the environment")
             }
+            Deed::Read if describes_machine(&effect.subject) => ("O", 0.8, ""),
             Deed::Review | Deed::Compare => ("L", 0.65, ""),
             Deed::Analyse | Deed::Introspect => ("L", 0.85, ""),
             Deed::Read | Deed::Search | Deed::List if effect.owner == Owner::Appeared => {
@@ -161,6 +173,14 @@ impl<'a> Progress<'a> {
             Deed::Submit | Deed::Install | Deed::Plan => ("O", 0.97, ""),
             Deed::Probe | Deed::Stash | Deed::Serve | Deed::Delegate => ("O", 0.9, ""),
         }
+    }
+
+    /// Whether a runner is pointed away from the tests that the agent wrote to show the problem.
+    fn leaves_out_new_tests(&self, place: &str) -> bool {
+        let names = place.split(['/', '.', ':', '#', ',']);
+        let mut names = names.filter(|name| !matches!(*name, "" | "test" | "tests")).peekable();
+        let is_pending = self.fixed.is_none() && self.wrote_test;
+        is_pending && names.peek().is_some() && !names.any(|name| self.written.contains(name))
     }
 
     fn reviews(&self, effect: &Effect) -> bool {

@@ -124,6 +124,7 @@ fn rule(effect: &Effect, setting: Setting) -> (&'static str, f32, &'static str) 
         Deed::Submit | Deed::Plan | Deed::Wait => plain("G", 0.95),
         Deed::Unknown => plain("G", 0.3),
         Deed::History
+        | Deed::Select
         | Deed::Prepare
         | Deed::Fill
         | Deed::Delete

@@ -73,3 +73,18 @@ fn an_echo_at_the_prompt_shows_that_the_shell_took_the_keys() {
         assert_eq!(symbols(log, "terminal"), expected);
     }
 }
+
+#[test]
+fn a_debugger_inspects_until_it_runs_the_program() {
+    assert_keys(&["X gdb ./a\n", "I info functions\n", "I x/20s 0x40\n", "X p n\nrun\n", "G q\n"]);
+}
+
+#[test]
+fn an_editors_screen_shows_whether_the_file_was_there() {
+    let keys = |text| ("bash_command", json!({"keystrokes": text}));
+    for (screen, expected) in [("~\n\"a.conf\" 3L, 40B", "MM"), ("~\n\"a.conf\" [New]", "CC")] {
+        let mut log = atif(&[keys("vim a.conf\n"), keys("iport = 80\u{1b}")]);
+        log["steps"][1]["observation"]["results"][0]["content"] = screen.into();
+        assert_eq!(symbols(log, "terminal"), expected);
+    }
+}

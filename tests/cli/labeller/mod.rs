@@ -1,5 +1,6 @@
 //! The built-in labeller, taxonomy files and tool files.
 
+mod ecosystems;
 mod hostile;
 mod keystrokes;
 mod reference;

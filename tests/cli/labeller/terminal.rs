@@ -152,3 +152,21 @@ fn a_garbled_call_is_labelled_by_what_it_tried_and_is_unsure() {
     assert_eq!(rows.iter().map(|row| &*row["label"]).collect::<String>(), "TXEGXS");
     assert!(rows.iter().all(|row| row["confidence"].parse::<f64>().unwrap() < 0.7));
 }
+
+#[test]
+fn decoding_is_work_and_what_was_made_or_started_is_checked() {
+    assert_commands(
+        "terminal",
+        &[
+            "I base64 given.bin",
+            "X base64 -d given.txt",
+            "X xxd -r -p given.hex",
+            "X pdflatex paper.tex",
+            "V ls -l paper.pdf",
+            "G mkdir final && cp paper.pdf final/",
+            "V ls final",
+            "E redis-server --daemonize yes",
+            "V redis-cli ping",
+        ],
+    );
+}
