@@ -4,6 +4,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use crate::files::atomic;
 use crate::render::table::Format;
@@ -13,11 +14,22 @@ use crate::table::{Layout, Row};
 pub struct OutputArgs {
     /// Write to this file, not to standard output
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
+    #[arg(value_parser = PathBufValueParser::new().try_map(takes_a_table))]
     pub output: Option<PathBuf>,
 
     /// [default: by the file's extension, else a table on a terminal and CSV in a pipe]
     #[arg(long, help_heading = "Output")]
     format: Option<Format>,
+}
+
+/// CSV under one of these names would be a file that its program cannot open.
+fn takes_a_table(path: PathBuf) -> Result<PathBuf, &'static str> {
+    let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let others = ["xlsx", "xls", "ods", "docx", "pdf", "png", "svg", "html", "gz", "zst", "zip"];
+    if others.iter().any(|other| ending == *other) {
+        return Err("a table is written as .csv, .tsv, .json, .jsonl, .parquet, .md, .tex or .txt");
+    }
+    Ok(path)
 }
 
 impl OutputArgs {

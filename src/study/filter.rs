@@ -1,5 +1,6 @@
 //! Choosing configurations by their factors.
 
+use std::fmt;
 use std::str::FromStr;
 
 use anyhow::{Context, Error, Result};
@@ -48,6 +49,13 @@ impl Condition {
         spans.find(|span| {
             names.means(&self.factor, self.levels[span.clone()].join(",").trim(), level)
         })
+    }
+}
+
+impl fmt::Display for Condition {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let not = if self.negated { "not " } else { "" };
+        write!(out, "{} {not}{}", self.factor, self.levels.join(" or "))
     }
 }
 

@@ -62,6 +62,11 @@ pub fn is_budget(factor: &str) -> bool {
         || matches!(of_context, "budget" | "window" | "length" | "size" | "limit")
 }
 
+/// The number of a tier of context management that is named as `T2` is.
+pub fn tier_number(level: &str) -> Option<usize> {
+    level.strip_prefix(['T', 't'])?.parse().ok()
+}
+
 /// A context budget in tokens, from a level such as `32k` or `20480`.
 pub fn budget_tokens(level: &str) -> Option<u64> {
     // A smaller number is a budget of something else, such as dollars.

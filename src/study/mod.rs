@@ -12,11 +12,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 pub use filter::{Condition, Factors};
-pub use levels::{Levels, budget_tokens, is_budget};
+pub use levels::{Levels, budget_tokens, is_budget, tier_number};
 use pattern::Pattern;
 
 /// The factor whose levels are never pooled.
 pub const BENCHMARK: &str = "benchmark";
+pub const TIER: &str = "tier";
 pub const MODEL: &str = "model";
 /// Stands for a configuration's name wherever a factor can be named. So does `config`, unless the
 /// study has a factor of that name.

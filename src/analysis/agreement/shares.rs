@@ -117,8 +117,7 @@ impl<'a> Shares<'a> {
                 continue;
             }
             table.start_block();
-            let phases = &self.bands.all()[..self.bands.all().len() - 1];
-            for (index, phase) in phases.iter().enumerate() {
+            for (index, phase) in self.bands.phases().iter().enumerate() {
                 let mut row = row![name.clone(), runs.len(), checked, phase.name.clone()];
                 for share in shares(&runs, index, weights) {
                     row.extend(row![
@@ -163,8 +162,13 @@ impl<'a> Shares<'a> {
         }
         let mut groups = Vec::from_iter(members);
         groups.sort_by(|((a, x), _), ((b, y), _)| a.cmp(b).then_with(|| natural_order(x, y)));
+        // A configuration's name says more than a level that only it has.
+        let configs = groups.iter().filter(|((kind, _), _)| *kind == 3);
+        let configs: FxHashSet<Vec<usize>> = configs.map(|(_, runs)| runs.clone()).collect();
         let mut seen = FxHashSet::default();
-        groups.retain(|(_, runs)| seen.insert(runs.clone()));
+        groups.retain(|((kind, _), runs)| {
+            !(*kind == 2 && configs.contains(runs)) && seen.insert(runs.clone())
+        });
         let runs =
             |indices: Vec<usize>| indices.into_iter().map(|index| &self.runs[index]).collect();
         groups.into_iter().map(|((_, name), indices)| (name, runs(indices))).collect()

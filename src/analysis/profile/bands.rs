@@ -40,10 +40,14 @@ impl Bands {
         &self.all
     }
 
+    /// All but the band of units with no label.
+    pub fn phases(&self) -> &[Band] {
+        &self.all[..self.all.len() - 1]
+    }
+
     /// The bands that a figure of these units needs: the last only if one of them has no label.
     pub fn shown_for<'a>(&self, mut units: impl Iterator<Item = &'a Unit>) -> &[Band] {
-        let all_labelled = units.all(|unit| unit.label.is_some());
-        &self.all[..self.all.len() - usize::from(all_labelled)]
+        if units.all(|unit| unit.label.is_some()) { self.phases() } else { &self.all }
     }
 
     /// The index of a unit's band.

@@ -67,16 +67,20 @@ impl<'a> Replay<'a> {
         let mut by_model: BTreeMap<&str, Vec<_>> = BTreeMap::new();
         for run in dataset.configs.iter().flat_map(|config| &config.runs) {
             if let Some(model) = run.info.setup.model.as_deref() {
-                by_model.entry(model).or_default().push(run.info.usage);
+                by_model
+                    .entry(model)
+                    .or_default()
+                    .extend((!run.info.priced).then_some(run.info.usage));
             }
         }
         let (mut known, mut implied) = (BTreeMap::new(), BTreeMap::new());
         for (model, runs) in by_model {
-            match prices.of(model) {
-                Some(price) => known.extend([(model, price)]),
-                None => implied
-                    .extend(implied_price::implied_price(runs.into_iter()).map(|p| (model, p))),
+            // The logs' own price comes before the built-in one, as it does in every other cost.
+            let listed = prices.of(model);
+            if listed == Prices::default().of(model) {
+                implied.extend(implied_price::implied_price(runs.into_iter()).map(|p| (model, p)));
             }
+            known.extend(listed.map(|price| (model, price)));
         }
         known.extend(&implied);
 

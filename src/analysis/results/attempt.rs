@@ -1,6 +1,6 @@
 //! One run as the results see it.
 
-use super::Progress;
+use super::progress::{Progress, is_well_labelled};
 use crate::analysis::Record;
 use crate::analysis::measures::Measures;
 use crate::analysis::profile::Bands;
@@ -44,9 +44,12 @@ impl<'a> Attempt<'a> {
         self.record.map(|record| record.units.len() as f64)
     }
 
-    /// How many of its units are in one phase.
+    /// How many of its units are in one phase. A few with no label are shared out as the rest are.
     pub fn units_in(&self, bands: &Bands, band: usize) -> Option<f64> {
-        Some(self.record?.units.iter().filter(|unit| bands.of_unit(unit) == band).count() as f64)
+        let units = Some(&self.record?.units).filter(|units| is_well_labelled(units))?;
+        let labelled = || units.iter().filter(|unit| unit.label.is_some());
+        let own = labelled().filter(|unit| bands.of_unit(unit) == band).count();
+        Some((own * units.len()) as f64 / labelled().count().max(1) as f64)
     }
 
     /// Its failure stage, if it is unresolved and was given one.

@@ -57,7 +57,7 @@ pub enum Measure {
     ToolCalls,
     TokensPerCall,
     NoEdit,
-    /// The units in a phase, or with no label. Together they make up the length.
+    /// The units in a phase. Together they make up the length.
     Phase(String),
 }
 
@@ -216,7 +216,7 @@ impl<'r> Comparison<'r> {
             let no_edit = self.pair(|run| run.no_edit().map(f64::from));
             found.push((Measure::NoEdit, Paired::shares(&no_edit.values)));
             let bands = Bands::of(taxonomy);
-            for (index, band) in bands.all().iter().enumerate() {
+            for (index, band) in bands.phases().iter().enumerate() {
                 let units = self.pair(|run| run.units_in(&bands, index));
                 // A phase that neither side entered would only dilute the family.
                 if units.values.iter().any(|&values| values != (0.0, 0.0)) {

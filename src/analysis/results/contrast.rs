@@ -97,7 +97,7 @@ impl Planner<'_> {
             let own = self.all[config];
             let fits = |&at: &usize| {
                 let other = self.all[at];
-                same_tasks(own, other)
+                same_tasks(self.study, own, other)
                     && (by_name || design::key(own, &matched) == design::key(other, &matched))
             };
             let before = self.plan.pairs.len();
@@ -198,8 +198,9 @@ impl Planner<'_> {
                 (format!("against {first}"), 1)
             };
         for (rank, &baseline) in members.iter().enumerate().take(baselines) {
-            for &config in
-                members[rank + 1..].iter().filter(|&&i| same_tasks(all[i], all[baseline]))
+            for &config in members[rank + 1..]
+                .iter()
+                .filter(|&&i| same_tasks(self.study, all[i], all[baseline]))
             {
                 let (family, factor) = (family.clone(), CONFIG.to_owned());
                 self.plan.pairs.push(Pair { family, factor, config, baseline });
@@ -223,11 +224,14 @@ fn is_baseline_word(level: &str) -> bool {
 }
 
 /// A table of outcomes may number each benchmark's tasks from 1, so its ids mean nothing outside
-/// the benchmark. Those in logs do, and harnesses spell one benchmark's name in many ways.
-fn same_tasks(a: &Summary, b: &Summary) -> bool {
+/// the benchmark. Those in logs do, and harnesses spell one benchmark's name in many ways, so
+/// only the user's own names keep logs apart.
+fn same_tasks(study: &Study, a: &Summary, b: &Summary) -> bool {
     let has = |task: &String| b.attempts.binary_search_by_key(&task, |run| &run.info.task).is_ok();
     let logged = !a.config.runs.is_empty() && !b.config.runs.is_empty();
-    (logged || a.benchmark == b.benchmark) && a.attempts.iter().any(|run| has(&run.info.task))
+    let is_named = study.declared.iter().any(|factor| factor == BENCHMARK);
+    (logged && !is_named || a.benchmark == b.benchmark)
+        && a.attempts.iter().any(|run| has(&run.info.task))
 }
 
 /// The first few names, and how many more there are.

@@ -2,7 +2,8 @@
 
 use super::contrast::ALL_PAIRS;
 use super::tables::Scale;
-use super::{Comparison, Measure, Results, Summary, Tested};
+use super::{Attempt, Comparison, Measure, Results, Summary, Tested};
+use crate::run::StopReason;
 use crate::table::{Cell, Style};
 use crate::text::count;
 
@@ -50,10 +51,13 @@ fn alone(summary: &Summary) -> Option<String> {
         format!("resolves {value}% of {} (95% interval {low} to {high})", count(rate.tasks, "task"))
     });
     let length = summary.median(|run| run.length()).map(|length| {
-        format!("takes a median of {} {}s", length.value, summary.taxonomy().unit.noun())
+        let (unit, logs) = (summary.taxonomy().unit.noun(), count(length.runs, "log"));
+        let plural = if length.value == 1.0 { "" } else { "s" };
+        format!("takes a median of {} {unit}{plural} ({logs})", length.value)
     });
     let cost = summary.mean_cost().map(|cost| {
-        format!("costs ${} a run", Scale::of(Style::Dollars, [cost.value]).size(cost.value))
+        let dollars = Scale::of(Style::Dollars, [cost.value]).size(cost.value);
+        format!("costs ${dollars} a run ({} with a cost)", cost.runs)
     });
     let clauses = listed([success, length, cost].into_iter().flatten().collect())?;
     Some(format!("{} {clauses}.", summary.name()))
@@ -106,11 +110,14 @@ fn story(each: &Comparison) -> Option<String> {
     let (name, baseline) = (each.config.name(), each.baseline.name());
     let how = listed(behaviour(each));
     let Some(success) = each.success() else {
-        return how.map(|how| format!("Against {baseline}, {name} {how}."));
+        return how
+            .map(|how| format!("Against {baseline}, {name} {how}."))
+            .or_else(|| revised(each));
     };
     let (paired, percent) = (success.paired, Scale::PERCENT);
     let [low, high] = [paired.difference.low, paired.difference.high].map(|x| percent.signed(x));
-    let interval = (paired.pairs > 1).then(|| format!("95% interval {low} to {high} points; "));
+    let interval =
+        paired.difference.low.is_finite().then(|| format!("95% interval {low} to {high} points; "));
     let figures = format!(
         "{}% against {}% of {}; {}q = {}",
         percent.size(paired.means.0),
@@ -122,13 +129,36 @@ fn story(each: &Comparison) -> Option<String> {
     Some(if success.is_significant() {
         let more = word(success, "more", "fewer");
         let how = how.map(|how| format!(" It {how}.")).unwrap_or_default();
-        format!("{name} resolves {more} tasks than {baseline} ({figures}).{how}")
+        format!("{name} resolves {more} tasks than {baseline} ({figures}).{how}{}", broken(each))
     } else {
         let how = how.map(|how| format!(" But {name} {how}.")).unwrap_or_default();
         format!(
             "The test shows no difference in success between {name} and {baseline} ({figures}).{how}"
         )
     })
+}
+
+fn revised(each: &Comparison) -> Option<String> {
+    let (name, baseline, tasks) =
+        (each.config.name(), each.baseline.name(), each.verdicts().revised);
+    let tasks = (tasks > 0).then(|| count(tasks, "task"))?;
+    Some(format!("{name} and {baseline} are not compared: they ran other revisions of {tasks}."))
+}
+
+/// Infrastructure failures that are common enough to be the difference.
+fn broken(each: &Comparison) -> String {
+    let sentence = |side: &Summary| {
+        let failed = |run: &&Attempt| run.info.outcome.stop == StopReason::Infrastructure;
+        let (failures, runs) = (side.attempts.iter().filter(failed).count(), side.attempts.len());
+        (failures * 20 > runs).then(|| {
+            format!(
+                " Infrastructure failures ended {failures} of {}'s {}.",
+                side.name(),
+                count(runs, "run")
+            )
+        })
+    };
+    [each.config, each.baseline].into_iter().filter_map(sentence).collect()
 }
 
 /// What it does differently, as clauses that follow its name.
@@ -166,7 +196,8 @@ fn main_phase(each: &Comparison, length: Tested) -> Option<String> {
         _ => "the largest part in",
     };
     let units = Scale::TENTHS.signed(phase.paired.difference.value);
-    phase.is_significant().then(|| format!(" ({part} {name}, {units})"))
+    (phase.is_significant() && phase.paired.pairs == length.paired.pairs)
+        .then(|| format!(" ({part} {name}, {units})"))
 }
 
 fn word(tested: Tested, higher: &'static str, lower: &'static str) -> &'static str {

@@ -68,7 +68,7 @@ impl Results<'_> {
         }
         // The settings that logs happen to differ in make worse labels than the jobs' names do.
         let own = rest.iter().any(|factor| self.study.declared.contains(factor));
-        let by_factors = !rows.is_empty() || !columns.is_empty() || own && rest.len() > 1;
+        let by_factors = !rows.is_empty() || !columns.is_empty() || own;
         let apart = |rows: &[String]| design::tells_apart(configs, &[rows, &columns].concat());
         for factor in rest.into_iter().filter(|_| crossed && by_factors) {
             if !apart(&rows) {

@@ -11,7 +11,7 @@ use crate::label::Scheme;
 use crate::read::Ledger;
 use crate::run::{RunInfo, StopReason, Verdict};
 use crate::sheet::{Row, Sheet, cells, same_name, unguard_formula};
-use crate::study::{BENCHMARK, MODEL, Study};
+use crate::study::{BENCHMARK, MODEL, Study, TIER};
 
 const CONFIG: &[&str] = &["config", "configuration"];
 const TASK: &[&str] = &["task", "task_id", "instance_id", "task_name"];
@@ -20,28 +20,12 @@ const F2PF: &[&str] = &["f2pf", "f2p_fraction"];
 const COST: &[&str] = &["cost", "cost_usd"];
 const STOP: &[&str] = &["stop_reason"];
 const REVISION: &[&str] = &["task_revision", "revision"];
-/// Columns that are never factors, though they may look it: they number or describe single runs.
-const OF_RUNS: &[&str] = &[
-    "attempt",
-    "trial",
-    "seed",
-    "repeat",
-    "repetition",
-    "rep",
-    "replicate",
-    "epoch",
-    "sample",
-    "run",
-    "run_id",
-    "source",
-    "format",
-    "turns",
-    "tool_calls",
-    "reward",
-    "exit_status",
-    "note",
-    "notes",
-];
+/// Columns that are never factors, though they may look it: they describe single runs.
+const OF_RUNS: &[&str] =
+    &["source", "format", "turns", "tool_calls", "reward", "exit_status", "note", "notes"];
+/// Nor is a column that numbers attempts. Its name has one of these words, as `trial_id` does.
+const COUNTERS: &str =
+    "attempt trial seed repeat repetition rep replicate epoch sample run rollout";
 
 type Factors = Vec<(String, String)>;
 
@@ -170,14 +154,16 @@ impl Columns {
     /// describe configurations and not tasks or runs.
     fn factors(&self, sheet: &Sheet, named: &[String]) -> Vec<(usize, String)> {
         let name_of = |column: usize| {
-            let known = named.iter().map(String::as_str).chain([BENCHMARK, MODEL, "tier"]);
+            let known = named.iter().map(String::as_str).chain([BENCHMARK, MODEL, TIER]);
             known.into_iter().find(|known| same_name(known, sheet.name(column)))
         };
         let measures: Vec<_> = super::measure_columns().map(|column| column.key).collect();
         let read = [CONFIG, TASK, RESOLVED, F2PF, COST, STOP, REVISION, OF_RUNS].concat();
         let is_free = |name: &str| {
             let mut taken = read.iter().copied().chain(measures.iter().map(String::as_str));
-            !name.is_empty() && !taken.any(|taken| same_name(taken, name))
+            let is_counter = |word| COUNTERS.split(' ').any(|counter| same_name(counter, word));
+            let counts = name.split(|c: char| !c.is_alphabetic()).any(is_counter);
+            !name.is_empty() && !counts && !taken.any(|taken| same_name(taken, name))
         };
         let cells = self.cells(sheet);
         let is_factor = |&column: &usize| match name_of(column) {

@@ -2,7 +2,7 @@
 
 use crate::label::{Scheme, Taxonomy, Unit};
 
-/// How far a run got. Each is `None` where the taxonomy, or an unlabelled unit, leaves it open.
+/// How far a run got. Each is `None` where the taxonomy leaves it open, or too few units have a label.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Progress {
     /// The number of the first unit that edits, from 1.
@@ -47,22 +47,27 @@ impl Milestones {
     }
 
     pub fn progress(&self, units: &[Unit]) -> Progress {
-        let Some(edits) = &self.edits else { return Progress::default() };
+        let edits = self.edits.as_ref().filter(|_| is_well_labelled(units));
+        let Some(edits) = edits else { return Progress::default() };
         let labels = || units.iter().map(|unit| unit.label.as_ref().map(|label| label.category));
         let count = |among: &[u8]| labels().flatten().filter(|c| among.contains(c)).count() as u32;
-        let complete = labels().all(|label| label.is_some());
         let first = labels().position(|label| label.is_some_and(|c| edits.contains(&c)));
-        let stalled = self.looking.as_ref().and_then(|looking| {
-            let went_on = labels().flatten().any(|category| !looking.contains(&category));
-            (went_on || complete).then_some(!went_on)
-        });
+        let only = |among: &Vec<u8>| labels().flatten().all(|category| among.contains(&category));
         Progress {
             first_edit: first.map(|index| index + 1),
-            edited: (first.is_some() || complete).then_some(first.is_some()),
-            stalled,
+            edited: Some(first.is_some()),
+            stalled: self.looking.as_ref().map(only),
             creates: self.creates.as_ref().map(|creates| (count(creates), count(edits))),
         }
     }
+}
+
+/// Whether at most a tenth of a run's units lack a label, so that the rest may speak for it.
+///
+/// This asks nothing of what the labels are. Gaps never hide that a run made an edit, but always
+/// leave it open that it made none, so keeping only the certain runs would skew every share.
+pub fn is_well_labelled(units: &[Unit]) -> bool {
+    units.iter().filter(|unit| unit.label.is_none()).count() * 10 <= units.len()
 }
 
 #[cfg(test)]
@@ -89,9 +94,10 @@ mod tests {
         };
         assert_eq!(ending("LLO"), (None, Some(false), Some(true)));
         assert_eq!(ending("LRO"), (None, Some(false), Some(false)));
-        assert_eq!(ending("L?FF"), (Some(3), Some(true), Some(false)));
+        assert_eq!(ending("L?FFVVVVVO"), (Some(3), Some(true), Some(false)));
+        assert_eq!(ending("L?LLLLLLLO"), (None, Some(false), Some(true)));
+        assert_eq!(ending("L?FF"), (None, None, None));
         assert_eq!(ending("L?O"), (None, None, None));
-        assert_eq!(ending("R?O"), (None, None, Some(false)));
     }
 
     #[test]

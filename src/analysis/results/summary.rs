@@ -99,11 +99,13 @@ impl<'a> Summary<'a> {
         self.median(Attempt::length)
     }
 
-    /// `None` where no run says how it ended. Otherwise all runs count: some harnesses record only
-    /// the endings that go wrong, and a share of those alone would overstate it.
+    /// All runs count: some harnesses record only the endings that go wrong, and a share of those
+    /// alone would overstate it. `None` where no overflow is recorded and over a tenth of the
+    /// endings are unknown, since this harness may not record them.
     pub fn overflow(&self) -> Option<Rate> {
-        self.measured().find_map(Attempt::overflow)?;
-        self.share(|run| Some(run.overflow() == Some(true)))
+        let rate = self.share(|run| Some(run.overflow() == Some(true)))?;
+        let unknown = self.measured().filter(|run| run.overflow().is_none()).count();
+        (rate.count > 0 || unknown * 10 <= rate.runs).then_some(rate)
     }
 
     pub fn peak_tokens(&self) -> Option<Stat> {

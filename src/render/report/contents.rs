@@ -90,8 +90,10 @@ pub fn sections(results: &Results, options: &Options) -> Result<(Vec<Section>, S
 }
 
 fn findings(results: &Results) -> Section {
-    let paragraphs = results.findings().into_iter().map(|text| Block::Paragraph { text });
-    let notes = results.comparison_notes().iter().map(|text| Block::Note { text: text.clone() });
+    let findings = results.findings();
+    let notes = if findings.is_empty() { &[] } else { results.comparison_notes() };
+    let paragraphs = findings.into_iter().map(|text| Block::Paragraph { text });
+    let notes = notes.iter().map(|text| Block::Note { text: text.clone() });
     Section { title: "Findings".into(), pieces: paragraphs.chain(notes).map(Piece::from).collect() }
 }
 

@@ -5,8 +5,8 @@ use crate::sheet::guard_formula;
 use crate::table::{Cell, Layout};
 use crate::text::printable;
 
-pub fn write(layout: &Layout, rows: Rows, out: &mut dyn Write) -> io::Result<()> {
-    let mut writer = csv::Writer::from_writer(out);
+pub fn write(layout: &Layout, rows: Rows, separator: u8, out: &mut dyn Write) -> io::Result<()> {
+    let mut writer = csv::WriterBuilder::new().delimiter(separator).from_writer(out);
     let mut record = csv::ByteRecord::new();
     let header = layout.columns.iter().map(|column| Cell::from(column.key.clone())).collect();
     for row in std::iter::once(header).chain(rows) {

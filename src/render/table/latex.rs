@@ -4,13 +4,23 @@ use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use super::Rows;
-use crate::table::{Cell, Layout, Style};
+use crate::table::{Cell, Column, Layout, Row, Style};
 
 /// What goes between two tables in one file.
 pub const GAP: &str = "\n\\bigskip\n\n";
 
 /// A `tabular` cannot cross pages, so a longer table is written as several.
 const PAGE_ROWS: usize = 40;
+
+/// The characters that fit across two columns of a paper, in small type.
+const WIDEST_ROW: usize = 100;
+/// A heading of figures that is longer than this goes on two lines, so that the table fits a page.
+const LONGEST_HEADING: usize = 9;
+
+/// Tells apart the tables that share a file, and so a caption.
+pub fn write_title(layout: &Layout, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "\\textit{{{}}}\\par\\nopagebreak\\smallskip", escape(&layout.title))
+}
 
 pub fn write(layout: &Layout, rows: Rows, out: &mut dyn Write) -> io::Result<()> {
     let about = std::iter::once(&layout.title).chain(&layout.notes).filter(|line| !line.is_empty());
@@ -20,14 +30,18 @@ pub fn write(layout: &Layout, rows: Rows, out: &mut dyn Write) -> io::Result<()>
     writeln!(out, "% Needs \\usepackage{{booktabs}}.")?;
     let (head, foot) = (head(layout), "\\bottomrule\n\\end{tabular}\n");
     out.write_all(head.as_bytes())?;
-    for (index, row) in rows.enumerate() {
+    let rows: Vec<Row> = rows.collect();
+    let is_wide = rows.iter().any(|row| width(row, layout) > WIDEST_ROW);
+    for (index, row) in rows.iter().enumerate() {
         if index > 0 && index % PAGE_ROWS == 0 {
             write!(out, "{foot}{GAP}{head}")?;
         } else if layout.breaks.contains(&index) {
             writeln!(out, "\\midrule")?;
         }
-        let cells =
-            row.iter().zip(&layout.columns).map(|(value, column)| cell(value, column.style));
+        let cells = row
+            .iter()
+            .zip(&layout.columns)
+            .map(|(value, column)| cell(value, column.style, is_wide));
         writeln!(out, "{} \\\\", cells.collect::<Vec<_>>().join(" & "))?;
     }
     out.write_all(foot.as_bytes())
@@ -49,18 +63,40 @@ fn head(layout: &Layout) -> String {
     if !groups.is_empty() {
         let _ = writeln!(head, "{} \\\\\n{rules}", groups.join(" & "));
     }
-    let titles: Vec<_> = columns.map(|column| escape(&column.title)).collect();
+    let titles: Vec<_> = columns.map(heading).collect();
     head + &titles.join(" & ") + " \\\\\n\\midrule\n"
 }
 
-fn cell(cell: &Cell, style: Style) -> String {
-    match cell {
-        Cell::Marked { text, star, bold } => {
-            let text = if *bold { format!("\\textbf{{{}}}", escape(text)) } else { escape(text) };
-            // The star hangs in the margin, so that digits stay in line.
-            if *star { text + "\\rlap{$^{*}$}" } else { text }
+fn heading(Column { title, style, .. }: &Column) -> String {
+    let spaces = title.match_indices(' ').map(|(at, _)| at);
+    match spaces.min_by_key(|at| at.abs_diff(title.len() / 2)) {
+        Some(at) if style.is_numeric() && title.chars().count() > LONGEST_HEADING => {
+            format!("\\shortstack[r]{{{}\\\\{}}}", escape(&title[..at]), escape(&title[at + 1..]))
         }
-        _ => escape(&cell.shown(style)),
+        _ => escape(title),
+    }
+}
+
+/// About how many characters the row takes, with the space between its columns.
+fn width(row: &Row, layout: &Layout) -> usize {
+    let cells = row.iter().zip(&layout.columns);
+    cells.map(|(cell, column)| cell.shown(column.style).chars().count().max(5) + 3).sum()
+}
+
+/// In a wide table, an interval goes below its figure.
+fn cell(cell: &Cell, style: Style, is_wide: bool) -> String {
+    let Cell::Marked { text, star, bold } = cell else { return escape(&cell.shown(style)) };
+    let split = text.split_once(" [").filter(|_| is_wide);
+    let figure = escape(split.map_or(text, |(figure, _)| figure));
+    let figure = if *bold { format!("\\textbf{{{figure}}}") } else { figure };
+    // The star hangs in the margin, so that digits stay in line.
+    let figure = if *star { figure + "\\rlap{$^{*}$}" } else { figure };
+    match split {
+        Some((_, bounds)) => {
+            let lines = format!("{figure}\\\\[-2pt]\\scriptsize[{}", escape(bounds));
+            format!("\\begin{{tabular}}[t]{{@{{}}r@{{}}}}{lines}\\end{{tabular}}")
+        }
+        None => figure,
     }
 }
 

@@ -18,6 +18,7 @@ use crate::table::{Cell, Layout, Row, Table, TableSet};
 pub enum Format {
     Table,
     Csv,
+    Tsv,
     Json,
     Jsonl,
     Parquet,
@@ -33,6 +34,7 @@ impl Format {
         Some(match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
             "txt" => Self::Table,
             "csv" => Self::Csv,
+            "tsv" => Self::Tsv,
             "json" => Self::Json,
             "jsonl" | "ndjson" => Self::Jsonl,
             "parquet" => Self::Parquet,
@@ -60,6 +62,9 @@ impl Format {
             if index > 0 {
                 out.write_all(if self == Self::Latex { latex::GAP } else { "\n" }.as_bytes())?;
             }
+            if self == Self::Latex && set.shown.len() > 1 {
+                latex::write_title(&table.layout, out)?;
+            }
             self.write(table, out)?;
         }
         Ok(())
@@ -86,7 +91,8 @@ impl Format {
     ) -> Result<()> {
         match self {
             Self::Table => terminal::write(layout, rows, out)?,
-            Self::Csv => csv::write(layout, rows, out)?,
+            Self::Csv => csv::write(layout, rows, b',', out)?,
+            Self::Tsv => csv::write(layout, rows, b'\t', out)?,
             Self::Json => json::write_array(layout, rows, out)?,
             Self::Jsonl => json::write_lines(layout, rows, out)?,
             Self::Parquet => parquet::write(layout, rows, out)?,

@@ -1,5 +1,7 @@
 //! 95% intervals for shares, and for the difference of two paired ones.
 
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
 /// The normal quantile that leaves 2.5% above it.
 const Z: f64 = 1.959_963_984_540_054;
 
@@ -37,7 +39,10 @@ pub fn clustered_share(tasks: &[(f64, f64)], units: f64) -> Option<Estimate> {
     let count = tasks.iter().filter(|(_, whole)| *whole > 0.0).count() as f64;
     // Tasks that do not vary at all say nothing of how much they could.
     let effective = if variance > 1e-18 { share * (1.0 - share) / variance } else { count };
-    Some(wilson(share, effective.min(units)))
+    // That size is itself estimated, and from few tasks it earns little more than their number.
+    let t = StudentsT::new(0.0, 1.0, count - 1.0).map_or(f64::INFINITY, |t| t.inverse_cdf(0.975));
+    let effective = effective.min(units);
+    Some(wilson(share, (effective * (Z / t).powi(2)).max(effective.min(count))))
 }
 
 /// Tango's score interval for the difference of two paired shares. Unlike resampling, it keeps a

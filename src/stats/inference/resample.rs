@@ -14,10 +14,11 @@ const ENUMERATED: usize = 16;
 /// The most additions to spend on an exact distribution.
 const EXACT_WORK: usize = 1 << 20;
 
-/// The mean, with its percentile interval. One value says nothing of the spread, and has no bounds.
+/// The mean, with its percentile interval. Values that are all alike say nothing of the spread, and
+/// have no bounds.
 pub fn mean_interval(values: &[f64]) -> Option<Estimate> {
     let value = mean(values)?;
-    if values.len() == 1 {
+    if values.iter().all(|other| (other - value).abs() < 1e-12) {
         return Some(Estimate { value, low: f64::NEG_INFINITY, high: f64::INFINITY });
     }
     let mut rng = Rng::with_seed(SEED);

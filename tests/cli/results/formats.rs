@@ -51,3 +51,11 @@ fn latex_compiles_whatever_the_names() {
     let finished = Finished::of(latex.current_dir(sandbox.path("")));
     assert_eq!(finished.status, 0, "{}", finished.stdout);
 }
+
+#[test]
+fn a_files_name_never_belies_its_format() {
+    let sandbox = outcomes("config", &[("a", "10")]);
+    run(&sandbox, "table results outcomes.csv -o results.xlsx").exits(2).says(".parquet");
+    run(&sandbox, "table results outcomes.csv -o results.tsv").exits(0);
+    assert!(sandbox.read("results.tsv").starts_with("config\tsuccess\t"));
+}

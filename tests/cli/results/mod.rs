@@ -2,6 +2,7 @@
 
 mod compare;
 mod formats;
+mod gaps;
 mod outcome_table;
 mod published;
 mod study;

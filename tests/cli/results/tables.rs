@@ -30,7 +30,7 @@ fn a_verdict_with_no_log_counts_in_success_and_in_nothing_else() {
 
 #[test]
 fn the_value_of_context_management_weighs_the_tiers_equally() {
-    let sandbox = outcomes("config,tier", &[("a,T0", "1000"), ("b,T1", "11"), ("c,T4", "1100")]);
+    let sandbox = outcomes("config,tier", &[("a,T0", "1000"), ("b,T1", "1111"), ("c,T4", "1100")]);
     let value = &run(&sandbox, "table context-value outcomes.csv").rows()[0];
     assert_eq!(values(value, "tiers unmanaged managed value"), "T1 T4 0.25 0.75 0.5");
 }

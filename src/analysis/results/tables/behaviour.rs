@@ -27,7 +27,7 @@ fn has_logs(summary: &Summary) -> bool {
 pub fn phases(results: &Results) -> Made {
     let mut names: Vec<String> = Vec::new();
     for summary in results.shown() {
-        for band in Bands::of(summary.taxonomy()).all() {
+        for band in Bands::of(summary.taxonomy()).phases() {
             names.extend(Some(band.name.clone()).filter(|name| !names.contains(name)));
         }
     }

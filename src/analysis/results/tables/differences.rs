@@ -113,7 +113,7 @@ pub fn length(results: &Results) -> Made {
         let taxonomy = family[0].config.taxonomy();
         let all = column(&format!("All {}s", taxonomy.unit.noun()));
         add_column(table, family, all, |each| each.length().map(cell));
-        for band in Bands::of(taxonomy).all() {
+        for band in Bands::of(taxonomy).phases() {
             let phase = Measure::Phase(band.name.clone());
             add_column(table, family, column(&band.name), |each| each.difference(&phase).map(cell));
         }

@@ -2,6 +2,7 @@
 
 mod behaviour;
 mod comparisons;
+mod context_value;
 mod differences;
 mod marks;
 mod metric;
@@ -105,6 +106,6 @@ pub const KINDS: &[Kind] = &[
     kind("repeatability", Labels::Units, repeatability::tables::by_config, "How alike attempts at one task are"),
     kind("repeatability-by-task", Labels::Units, repeatability::tables::by_task, "The same, for each task"),
     kind("context", Labels::None, behaviour::context, "Prompt size, overflow and context management"),
-    kind("context-value", Labels::None, outcomes::context_value, "The value of context management"),
+    kind("context-value", Labels::None, context_value::context_value, "The value of context management"),
     kind("recalls", Labels::None, behaviour::recalls, "Calls that recall elided history"),
 ];

@@ -1,6 +1,6 @@
 //! What a table rests on, for the notes below it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::analysis::results::{Results, Summary};
 use crate::text::{count, thousands};
@@ -27,9 +27,16 @@ pub fn rests_on<'t>(configs: &[&Summary], bases: impl Iterator<Item = (&'t str, 
 
 pub fn labelled_by(configs: &[&Summary]) -> Option<String> {
     let names: BTreeSet<&str> = configs.iter().flat_map(|summary| summary.labellers()).collect();
-    let taxonomy = &configs.first()?.taxonomy().name;
+    let taxonomy = configs.first()?.taxonomy();
+    let distinct: BTreeMap<&str, &Summary> = configs.iter().map(|&s| (s.name(), s)).collect();
+    let units = distinct.values().flat_map(|summary| summary.runs()).flat_map(|run| &run.units);
+    let gaps = match units.filter(|unit| unit.label.is_none()).count() {
+        0 => String::new(),
+        gaps => format!("; {} unlabelled", count(gaps, taxonomy.unit.noun())),
+    };
+    let name = &taxonomy.name;
     (!names.is_empty())
-        .then(|| format!("Labels: {taxonomy}, by {}.", Vec::from_iter(names).join(", ")))
+        .then(|| format!("Labels: {name}, by {}{gaps}.", Vec::from_iter(names).join(", ")))
 }
 
 pub fn exclusion_note(results: &Results, configs: &[&Summary]) -> Option<String> {

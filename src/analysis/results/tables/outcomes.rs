@@ -1,14 +1,13 @@
 //! Tables of success, cost and how runs ended.
 
-use super::numbers::Scale;
-use super::pivot::{capitalized, stub, titled};
+use super::pivot::capitalized;
 use super::{Made, Metric, PerConfig, Unsupported};
-use crate::analysis::results::{Attempt, Comparison, Results, Stat, Summary, design};
-use crate::row;
+use crate::analysis::results::{Attempt, Results, Stat, Summary};
 use crate::run::StopReason;
 use crate::stats::inference::{self, mean};
-use crate::study::{Factors, MODEL};
-use crate::table::{Cell, Column, Style, Table, TableSet};
+use crate::study::MODEL;
+use crate::table::Style;
+use crate::text::count;
 
 pub(super) fn success_rate() -> Metric<'static> {
     Metric::rate("success", "Success", |summary| summary.success())
@@ -25,7 +24,15 @@ pub fn results(results: &Results) -> Made {
         Metric::stat("f2pf", "F2PF", Style::Decimals(3), |s| s.mean(|run| run.f2pf())),
         Metric::stat("cost", "Cost", Style::Dollars, |summary| summary.mean_cost()),
     ];
-    let notes = vec!["Success is the mean over tasks, and cost the mean over runs.".into()];
+    let mut notes = vec!["Success is the mean over tasks, and cost the mean over runs.".into()];
+    let shown = results.shown();
+    let priced = shown.iter().flat_map(|s| s.measured()).filter(|run| run.info.priced).count();
+    notes.extend((priced > 0).then(|| {
+        format!(
+            "The cost of {} is not logged, and comes from tokens and a table of prices.",
+            count(priced, "run")
+        )
+    }));
     let table = PerConfig {
         title: "Success rate and cost",
         metrics,
@@ -126,69 +133,10 @@ pub fn stop_reasons(results: &Results) -> Made {
     let mut metrics = vec![Metric::count("runs", "Runs", all)];
     metrics.extend(StopReason::ALL.map(ended));
     metrics.push(Metric::count("no_log", "No log", no_log).unless_zero());
-    let notes = vec!["How a run ended is independent of its verdict.".into()];
+    let notes = vec![
+        "How a run ended is independent of its verdict, and unknown where its log does not say."
+            .into(),
+    ];
     let table = PerConfig { title: "How runs ended", metrics, notes, ..PerConfig::default() };
     table.make(results).ok_or_else(Unsupported::no_logs)
-}
-
-/// The mean success rate of the managed tiers, less that of the tier that they are compared with.
-pub fn context_value(results: &Results) -> Made {
-    const TITLE: &str = "The value of context management";
-    let figures =
-        [("unmanaged", "Unmanaged (%)"), ("managed", "Managed (%)"), ("value", "Value (points)")];
-    let keys = ["benchmark", "baseline", "tiers"].map(|key| Column::new(key, Style::Text));
-    let mut data = Table::new(
-        TITLE,
-        keys.into_iter().chain(figures.map(|(key, _)| Column::new(key, Style::Percent))),
-    );
-    let mut shown = Vec::new();
-    for mut family in results.families().into_iter().filter(|family| family[0].factor == "tier") {
-        family.sort_by(|a, b| {
-            design::order(results.study, a.baseline, b.baseline)
-                .then(a.baseline.name().cmp(b.baseline.name()))
-        });
-        let (mut baselines, mut rows) = (Vec::new(), Vec::new());
-        for tiers in family.chunk_by(|a, b| a.baseline.name() == b.baseline.name()) {
-            let rate = |each: &Comparison| Some(each.config.success()?.value);
-            let rates: Vec<f64> = tiers.iter().filter_map(rate).collect();
-            let Some((own, managed)) = tiers[0].baseline.success().zip(mean(&rates)) else {
-                continue;
-            };
-            let names = tiers
-                .iter()
-                .filter(|each| rate(each).is_some())
-                .filter_map(|each| each.config.level("tier"));
-            let names = names.collect::<Vec<_>>().join(" ");
-            let (baseline, value, percent) =
-                (tiers[0].baseline, managed - own.value, Scale::PERCENT);
-            let place = (baseline.benchmark.clone(), baseline.name().to_owned());
-            data.rows.push(row![place.0, place.1, names.clone(), own.value, managed, value]);
-            rows.push([
-                names,
-                percent.size(own.value),
-                percent.size(managed),
-                percent.signed(value),
-            ]);
-            baselines.push(baseline);
-        }
-        let (factors, levels) = super::comparisons::row_names(results, &baselines);
-        let mut table = stub(&factors, &levels);
-        table.layout.title = titled(TITLE, &results.benchmark_title(&family[0].config.benchmark));
-        table.layout.columns.push(Column::new("Managed tiers", Style::Text));
-        table.layout.columns.extend(figures.map(|(_, title)| Column::new(title, Style::Percent)));
-        table.rows.iter_mut().zip(rows).for_each(|(row, cells)| row.extend(cells.map(Cell::from)));
-        let runs =
-            family.iter().map(|each| each.config).chain(baselines).filter_map(|s| s.success());
-        let runs = crate::text::count(runs.map(|rate| rate.runs).sum(), "run");
-        table
-            .layout
-            .notes
-            .push(format!("{runs}. The managed tiers' success rates have equal weight."));
-        shown.push(table);
-    }
-    if data.rows.is_empty() {
-        let remedy = "Name a factor `tier`, with T0 as its baseline, in --factors or a study file.";
-        return Err(Unsupported::new("no tiers of context management are compared", remedy));
-    }
-    Ok(TableSet { data, shown })
 }

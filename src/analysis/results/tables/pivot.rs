@@ -14,8 +14,8 @@ use crate::row;
 use crate::study::{BENCHMARK, Factors, MODEL};
 use crate::table::{Cell, Column, Row, Style, Table, TableSet};
 
-/// A grid that would have more columns of figures than this is set as a list.
-const MAX_FIGURES_ACROSS: usize = 16;
+/// A grid whose figures would take more characters across than this is set as a list.
+const WIDEST_GRID: usize = 104;
 
 #[derive(Default)]
 pub struct PerConfig<'m> {
@@ -130,8 +130,12 @@ impl PerConfig<'_> {
             [factor] if self.side_by_side => results.grid_beside(&part.configs, factor),
             _ => results.grid_across(&part.configs, &part.across),
         };
-        let width = |&at: &usize| 1 + usize::from(self.metrics[at].interval);
-        if grid.columns.levels.len() * shown.iter().map(width).sum::<usize>() > MAX_FIGURES_ACROSS {
+        let width = |&at: &usize| {
+            let Metric { title, interval, .. } = &self.metrics[at];
+            let word = title.split(' ').map(str::len).max().unwrap_or(0);
+            word.max(if *interval { 18 } else { 6 }) + 2
+        };
+        if grid.columns.levels.len() * shown.iter().map(width).sum::<usize>() > WIDEST_GRID {
             grid = grid.stacked();
         }
         let mut table = stub(&grid.rows.factors, &grid.rows.levels);
@@ -166,6 +170,9 @@ impl PerConfig<'_> {
         table.layout.notes.extend(self.labelled.then(|| labelled_by(&part.configs)).flatten());
         table.layout.notes.extend(self.notes.iter().cloned());
         table.layout.notes.extend(marks.iter().flat_map(Marks::notes));
+        if marks.is_some_and(|marks| !marks.starred.is_empty()) {
+            table.layout.notes.extend_from_slice(results.comparison_notes());
+        }
         table.layout.notes.extend(exclusion_note(results, &part.configs));
         Some(table)
     }

@@ -21,8 +21,8 @@ const DIRECTIONS: [Point; 8] = [
 
 impl Panel<'_, '_> {
     /// Sets each name that is not empty near its point, and off the level and upright stretches of
-    /// `line`. One with no free place is left out.
-    pub fn name_points(&self, points: &[Point], names: &[String], line: &[Point]) {
+    /// `line`. Gives how many found no free place, and were left out.
+    pub fn name_points(&self, points: &[Point], names: &[String], line: &[Point]) -> usize {
         let font = Font::SMALL;
         let points: Vec<Point> = points.iter().map(|&point| self.at(point)).collect();
         let mut taken: Vec<Area> = points.iter().map(|&at| Area::around(at, 5.0, 5.0)).collect();
@@ -33,6 +33,7 @@ impl Panel<'_, '_> {
         let mut named: Vec<_> = points.iter().zip(names).filter(|(_, n)| !n.is_empty()).collect();
         named.sort_by_key(|&(&at, _)| std::cmp::Reverse(crowd(at)));
 
+        let mut left_out = named.len();
         for (&at, name) in named {
             let lines = font.wrap(name, self.area.width() * 0.4, 2);
             let size = (font.widest(&lines) + 2.0, lines.len() as f64 * font.line_height());
@@ -54,7 +55,9 @@ impl Panel<'_, '_> {
             self.canvas.rect(area, WHITE);
             self.canvas.lines(&lines, area.centre(), font, Align::Centre);
             taken.push(area);
+            left_out -= 1;
         }
+        left_out
     }
 }
 

@@ -111,6 +111,9 @@ impl Grid {
         let room = body.width() - beside - right + gap;
         let most = ((room / (self.narrowest + gap)) as usize).max(1);
         let cross = self.cross.clone().unwrap_or_else(|| self.flowed(most));
+        // Somewhat narrower panels are better than a row that is cut across two pages.
+        let squeezes = room / cross.columns.len() as f64 - gap >= self.narrowest * 0.75;
+        let most = if squeezes { cross.columns.len() } else { most };
         let chunks = even_chunks(0..cross.columns.len(), most);
         let width = room / chunks[0].len() as f64 - gap;
         let height =

@@ -10,7 +10,10 @@ use super::panel::Panel;
 use super::scale::Axis;
 
 const GAP: f64 = 2.0 * OVERHANG + 3.0;
+const PART_GAP: f64 = 8.0;
 const NARROWEST_TRACK: f64 = 62.0;
+/// What the axis below the rows may take.
+const AXIS_ROOM: f64 = 40.0;
 
 pub struct Rows {
     pub names: Vec<String>,
@@ -56,7 +59,7 @@ impl Rows {
         let row_height = self.height.max(lines * Font::SMALL.line_height() + 3.0);
         let left = body.left + Font::SMALL.widest(names.iter().flatten()) + OVERHANG;
 
-        // Tracks that do not fit side by side go on further pages.
+        // Tracks that do not fit side by side go below, or on further pages.
         let notes = self.tracks.iter().map(Track::notes_width).fold(0.0, f64::max);
         let room = body.right - left - OVERHANG + GAP;
         let across = (room / (NARROWEST_TRACK + notes + GAP)) as usize;
@@ -66,13 +69,17 @@ impl Rows {
 
         let layout = Layout { names, left, track_width, row_height };
         let row_chunks =
-            even_chunks(0..self.names.len(), ((body.height() - 40.0) / row_height) as usize);
+            even_chunks(0..self.names.len(), ((body.height() - AXIS_ROOM) / row_height) as usize);
         let parts: Vec<_> = track_chunks
             .iter()
             .flat_map(|tracks| row_chunks.iter().map(|rows| (tracks.clone(), rows.clone())))
             .collect();
-        frame.pages(&parts, |canvas, (tracks, rows)| {
-            self.page(canvas, &layout, body.top, tracks.clone(), rows, &draw)
+        let per_page = body.height() / (self.names.len() as f64 * row_height + AXIS_ROOM);
+        let pages: Vec<_> = parts.chunks((per_page as usize).max(1)).collect();
+        frame.pages(&pages, |canvas, parts| {
+            parts.iter().fold(body.top - PART_GAP, |above, (tracks, rows)| {
+                self.page(canvas, &layout, above + PART_GAP, tracks.clone(), rows, &draw)
+            })
         })
     }
 

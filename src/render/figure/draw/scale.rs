@@ -73,7 +73,8 @@ impl Axis {
     pub fn log(title: impl Into<String>, values: impl IntoIterator<Item = f64>) -> Self {
         let (low, high) = extremes(values.into_iter().filter(|&value| value > 0.0));
         let (low, high) = if low <= high { (low, high) } else { (1.0, 1.0) };
-        let margin = (high / low).powf(0.06).max(1.6);
+        // An axis that spans a factor of 6.3 has two ticks at least.
+        let margin = (high / low).powf(0.06).max(1.6).max((6.3 * low / high).sqrt());
         Self::new(title, Scale::Log, low / margin, high * margin)
     }
 

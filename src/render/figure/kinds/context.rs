@@ -7,7 +7,7 @@ use super::sweep::{Sweep, SweepPanel, mean_line};
 use crate::analysis::results::Summary;
 use crate::analysis::results::tables::Unsupported;
 use crate::render::figure::Figure;
-use crate::render::figure::draw::{Axis, Grid, Key, Plot, Stroke, palette};
+use crate::render::figure::draw::{Axis, Grid, Key, Marker, Plot, Stroke, palette};
 use crate::row;
 use crate::text::count;
 
@@ -65,7 +65,11 @@ pub(super) fn figure(subject: &Subject) -> Made {
     let managed = shown().any(|means| means.key == elisions.key);
     if managed {
         legend.push(Key::line("Elisions", Stroke::solid(palette::MUTED, 0.9), None));
-        legend.push(Key::line("Summaries", Stroke::dashed(palette::MUTED, 0.9), None));
+        legend.push(Key::line(
+            "Summaries",
+            Stroke::dashed(palette::MUTED, 0.9),
+            Some(Marker::Ring),
+        ));
     }
     let names: Vec<&str> = sweep.panels.iter().map(|panel| panel.name.as_str()).collect();
     let mut note = match names.len() {
@@ -89,7 +93,11 @@ pub(super) fn figure(subject: &Subject) -> Made {
                 let drawable = |y: &Option<f64>| y.filter(|&y| y > 0.0 || !logarithmic);
                 let line: Vec<_> = line.iter().map(drawable).collect();
                 let stroke = Stroke { dashed: index > 0, ..sweep.stroke(tier) };
-                panel.series(&line, stroke, Some(sweep.style(tier).1));
+                panel.series(
+                    &line,
+                    stroke,
+                    Some(if index > 0 { Marker::Ring } else { sweep.style(tier).1 }),
+                );
             }
         }
     });

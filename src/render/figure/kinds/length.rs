@@ -15,9 +15,7 @@ pub(super) fn figure(family: &Family) -> Made {
         return Err(Unsupported::new(reason, Unsupported::no_logs().remedy));
     }
     let bands = Bands::of(family.members[0].config.taxonomy());
-    let shown = bands.shown_for(family.members.iter().flat_map(|each| {
-        each.config.runs().chain(each.baseline.runs()).flat_map(|run| &run.units)
-    }));
+    let shown = bands.phases();
     let parts = |each: &Comparison| -> Vec<Option<f64>> {
         let phases = shown.iter().map(|band| each.difference(&Measure::Phase(band.name.clone())));
         phases.map(|tested| Some(tested?.paired.difference.value)).collect()

@@ -2,9 +2,9 @@
 
 use super::Made;
 use super::subject::{Family, data_table};
-use super::success::{COST, SUCCESS, cost, success};
+use super::success::{COST, SUCCESS};
 use crate::analysis::results::tables::{Scale, Unsupported};
-use crate::analysis::results::{Summary, level_label};
+use crate::analysis::results::{Comparison, Measure, Summary, Tested, level_label};
 use crate::render::figure::Figure;
 use crate::render::figure::draw::{Align, Axis, Font, Key, Rows, Stroke, Track, palette};
 use crate::row;
@@ -15,11 +15,13 @@ const EDGE: Stroke = Stroke::solid(palette::BLUE, 0.7);
 /// Room for the number at the end of the longest bar.
 const HEADROOM: f64 = 1.3;
 
+/// The configuration's value, and the baseline's.
+type Sides = [Option<f64>; 2];
+
 struct Bars {
     x: Axis,
     scale: Scale,
-    /// For each comparison, the configuration's value and the baseline's.
-    values: Vec<[Option<f64>; 2]>,
+    values: Vec<Sides>,
 }
 
 pub(super) fn figure(family: &Family) -> Made {
@@ -29,8 +31,8 @@ pub(super) fn figure(family: &Family) -> Made {
         let remedy = "Name one, such as planning, with --factors or a study file.";
         return Err(Unsupported::new("no factor with two levels is compared", remedy));
     }
-    let bars = |title: &str, style, value: fn(&Summary) -> Option<f64>| {
-        let values: Vec<_> = members.iter().map(|m| [value(m.config), value(m.baseline)]).collect();
+    let bars = |title: &str, style, sides: fn(&Comparison) -> Sides| {
+        let values: Vec<_> = members.iter().map(sides).collect();
         let all = || values.iter().flatten().flatten().copied();
         let axis = if style == Style::Percent { Axis::percent } else { Axis::linear };
         let (x, scale) = (axis(title, all()).stretched(HEADROOM), Scale::of(style, all()));
@@ -67,16 +69,37 @@ pub(super) fn figure(family: &Family) -> Made {
     });
 
     let mut data = data_table(&["config", "level"], &["success", "cost", "bash_share"]);
-    for side in members.iter().flat_map(|each| [each.config, each.baseline]) {
-        let (name, level) = (side.name().to_owned(), side.level(factor).map(str::to_owned));
-        data.rows.push(row![name, level, success(side), cost(side), bash_share(side)]);
+    for each in members {
+        for (at, side) in [each.config, each.baseline].into_iter().enumerate() {
+            let (name, level) = (side.name().to_owned(), side.level(factor).map(str::to_owned));
+            data.rows.push(row![
+                name,
+                level,
+                success(each)[at],
+                cost(each)[at],
+                bash_share(each)[at]
+            ]);
+        }
     }
     let caption = format!(
-        "Each pair of bars differs in {factor} alone: {hollow} is hollow, and {filled} is filled."
+        "Each pair of bars differs in {factor} alone: {hollow} is hollow, and {filled} is filled. \
+         Success and cost are over the tasks that both ran."
     );
     Ok(Figure { caption, pages, data })
 }
 
-fn bash_share(summary: &Summary) -> Option<f64> {
-    summary.bash_share().map(|share| share.value)
+fn paired(tested: Option<Tested>) -> Sides {
+    tested.map_or([None; 2], |tested| <[f64; 2]>::from(tested.paired.means).map(Some))
+}
+
+fn success(each: &Comparison) -> Sides {
+    paired(each.success())
+}
+
+fn cost(each: &Comparison) -> Sides {
+    paired(each.difference(&Measure::Cost))
+}
+
+fn bash_share(each: &Comparison) -> Sides {
+    [each.config, each.baseline].map(|side| Some(side.bash_share()?.value))
 }

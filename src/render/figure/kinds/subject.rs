@@ -143,6 +143,9 @@ impl<'r> Subject<'r> {
         if !self.about.is_empty() {
             footer += &format!("; {}", self.about);
         }
+        for condition in &self.results.selection.filter {
+            footer += &format!("; {condition}");
+        }
         footer += &format!(". {}", notes.join(" "));
         if self.results.selection.exclude_infrastructure {
             footer +=
@@ -154,6 +157,15 @@ impl<'r> Subject<'r> {
     /// How many runs have a verdict.
     pub fn verdicts(&self) -> usize {
         self.configs.iter().filter_map(|summary| summary.success()).map(|rate| rate.runs).sum()
+    }
+
+    /// A note on success and cost, where they rest on other runs than the figure's `runs`.
+    pub fn bases(&self, runs: usize) -> String {
+        let costs = self.configs.iter().filter_map(|summary| summary.mean_cost());
+        let bases = [("Success", self.verdicts()), ("Cost", costs.map(|cost| cost.runs).sum())];
+        let others = bases.into_iter().filter(|&(_, own)| own != runs && own > 0);
+        let notes = others.map(|(what, own)| format!("{what} rests on {}.", count(own, "run")));
+        notes.collect::<Vec<_>>().join(" ")
     }
 
     /// Who labelled the turns or actions, as a note.

@@ -26,7 +26,8 @@ pub(super) fn figure(subject: &Subject) -> Made {
         let x = Axis::linear(COST, costs.iter().flatten().copied());
         tracks.push(Track { x, notes: notes.collect() });
     }
-    let frame = subject.frame(Vec::new(), subject.verdicts(), &[INTERVALS]);
+    let runs = subject.verdicts();
+    let frame = subject.frame(Vec::new(), runs, &[&subject.bases(runs), INTERVALS]);
     let rows = Rows { names: subject.names(), tracks, height: 11.5 };
     let pages = rows.pages(&frame, |panel, track, row| match (track, rates[row], costs[row]) {
         (0, Rate { value, low, high, .. }, _) => {

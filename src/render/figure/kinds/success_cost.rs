@@ -1,12 +1,15 @@
 //! Success against cost, and the configurations that no cheaper one matches.
 
+use std::cell::Cell;
+
 use super::Made;
 use super::subject::Subject;
 use super::success::{self, SUCCESS, cost, success};
 use crate::analysis::results::tables::Unsupported;
 use crate::render::figure::Figure;
-use crate::render::figure::draw::{Axis, Grid, Key, Plot, Point, Stroke, palette};
+use crate::render::figure::draw::{Axis, Grid, Key, Panel, Plot, Point, Stroke, palette};
 use crate::study::{Factors, MODEL};
+use crate::text::count;
 
 const FRONTIER: Stroke = Stroke::solid(palette::GREY, 0.5);
 /// Among more points than this, only those on the frontier are named.
@@ -34,37 +37,46 @@ pub(super) fn figure(subject: &Subject) -> Made {
     };
     let key = |&model: &_| Key::marker(model, style(Some(model)).1, style(Some(model)).0);
     let frontier_key = Key::line("Best success at each cost", FRONTIER, None);
-    let legend = models.iter().map(key).chain([frontier_key]).collect();
+    let legend: Vec<Key> = models.iter().map(key).chain([frontier_key]).collect();
 
     let x = Axis::log("Mean cost per run ($, log scale)", points.iter().map(|point| point.0));
     let margins = points.iter().flat_map(|point| [point.1 - 0.03, point.1 + 0.03]);
     let y = Axis::percent_around(SUCCESS, margins.map(|rate| rate.clamp(0.0, 1.0)));
     let grid = Grid {
-        height: Box::new(|width| (width * 0.5).clamp(160.0, 300.0)),
+        height: Box::new(|width| (width * 0.55).clamp(210.0, 300.0)),
         ..Grid::new(vec![Plot::new("", &x, &y)])
     };
     let few = points.len() <= MOST_NAMED;
-    let note = if few { "" } else { "Only the best at each cost are named." };
-    let frame = subject.frame(legend, subject.verdicts(), &[note]);
-    let frame = frame.at_most(260.0 + 20.0 * points.len() as f64);
+    let frame = |note: &str| {
+        let runs = subject.verdicts();
+        let frame = subject.frame(legend.clone(), runs, &[&subject.bases(runs), note]);
+        frame.at_most(260.0 + 20.0 * points.len() as f64)
+    };
     let mut names = subject.names();
     for (index, name) in names.iter_mut().enumerate() {
         if !few && !frontier.contains(&index) {
             name.clear();
         }
     }
-    let pages = grid.pages(&frame, |panel, _| {
+    let unnamed = Cell::new(0);
+    let draw = |panel: &Panel, _| {
         let steps = frontier
             .array_windows()
             .flat_map(|&[a, b]| [points[a], (points[b].0, points[a].1), points[b]]);
         let steps: Vec<Point> = steps.collect();
         panel.line(steps.iter().copied(), FRONTIER);
-        panel.name_points(&points, &names, &steps);
+        unnamed.set(panel.name_points(&points, &names, &steps));
         for (summary, &point) in configs.iter().zip(&points) {
             let (colour, marker) = style(summary.level(MODEL));
             panel.marker(point, marker, colour);
         }
-    });
+    };
+    let mut pages =
+        grid.pages(&frame(if few { "" } else { "Only the best at each cost are named." }), draw);
+    if few && unnamed.get() > 0 {
+        let note = format!("There is no room to name {}.", count(unnamed.get(), "point"));
+        pages = grid.pages(&frame(&note), draw);
+    }
     let caption =
         "Each point is a configuration. The line joins those that no cheaper one matches.";
     Ok(Figure { caption: caption.to_owned(), pages, data: success::data(configs) })

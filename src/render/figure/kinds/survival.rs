@@ -31,8 +31,9 @@ pub(super) fn figure(subject: &Subject) -> Made {
         (false, true) => "Top right: mean cost.",
         (false, false) => "",
     };
-    let notes = [&subject.labellers(), key, &cut];
-    let frame = subject.frame(legend(shown), subject.runs().count(), &notes);
+    let runs = subject.runs().count();
+    let notes = [&subject.labellers(), key, &subject.bases(runs), &cut];
+    let frame = subject.frame(legend(shown), runs, &notes);
     let pages = subject.grid(Grid::new(vec![Plot::new("", &x, &y)])).pages(&frame, |panel, at| {
         paint(panel, &profiles[at], shown, horizon.steps);
         panel.corner_note(&corners[at]);

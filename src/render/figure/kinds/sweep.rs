@@ -5,9 +5,7 @@ use crate::analysis::results::tables::Unsupported;
 use crate::analysis::results::{Summary, level_label};
 use crate::label::Colour;
 use crate::render::figure::draw::{Axis, Key, Marker, Stroke, palette};
-use crate::study::{Factors, is_budget};
-
-const TIER: &str = "tier";
+use crate::study::{Factors, TIER, is_budget, tier_number};
 
 pub struct Sweep<'r> {
     /// The configurations that are in a panel.
@@ -15,7 +13,7 @@ pub struct Sweep<'r> {
     pub budgets: Vec<&'r str>,
     /// With no factor for them, one tier with no name.
     pub tiers: Vec<&'r str>,
-    /// The tier that the others are compared with.
+    /// T0 or, where tiers have other names, the one that the others are compared with.
     pub unmanaged: Option<usize>,
     /// One for each setting of the other factors that was run at several budgets.
     pub panels: Vec<SweepPanel<'r>>,
@@ -48,6 +46,14 @@ impl<'r> Sweep<'r> {
                 None => groups.push(vec![summary]),
             }
         }
+        // A tier that was run at one budget only, as a variant of another is, has no line.
+        let all = groups.concat();
+        let is_swept = |own: &Summary| {
+            all.iter().any(|other| {
+                other.level(TIER) == own.level(TIER) && other.level(&budget) != own.level(&budget)
+            })
+        };
+        groups.iter_mut().for_each(|group| group.retain(|summary| is_swept(summary)));
         groups.retain(|group| results.levels(group, &budget).len() > 1);
 
         let swept = groups.concat();
@@ -73,7 +79,10 @@ impl<'r> Sweep<'r> {
         let comparisons = results.comparisons();
         let compared = comparisons.iter().find(|each| each.factor == TIER);
         let baseline = compared.and_then(|each| each.baseline.level(TIER)).unwrap_or("T0");
-        let unmanaged = tiers.iter().position(|&tier| tier == baseline || tier.is_empty());
+        let unmanaged = match tiers.iter().any(|tier| tier_number(tier).is_some()) {
+            true => tiers.iter().position(|tier| tier_number(tier) == Some(0)),
+            false => tiers.iter().position(|&tier| tier == baseline || tier.is_empty()),
+        };
         Ok(Self { subject: subject.ok_or_else(unsupported)?, budgets, tiers, unmanaged, panels })
     }
 
@@ -85,8 +94,7 @@ impl<'r> Sweep<'r> {
     pub fn style(&self, tier: usize) -> (Colour, Marker) {
         let rank = (0..tier).filter(|&earlier| Some(earlier) != self.unmanaged).count();
         let place = if Some(tier) == self.unmanaged { 0 } else { rank + 1 };
-        let number = |name: &&str| name.strip_prefix(['T', 't'])?.parse::<usize>().ok();
-        let numbers: Option<Vec<usize>> = self.tiers.iter().map(number).collect();
+        let numbers: Option<Vec<usize>> = self.tiers.iter().map(|name| tier_number(name)).collect();
         palette::tier(numbers.map_or(place, |numbers| numbers[tier]))
     }
 
