@@ -62,7 +62,7 @@ pub fn run(mut args: Args) -> Result<Status> {
         .map(|(what, value)| (what.into(), value));
     let writing = Writing::start(&args.output, args.shard, args.text)?;
     let folder = writing.folder().display().to_string();
-    extracting::write(&loaded, writing, must_match.collect())?;
+    extracting::write(&loaded, &args.input.paths, writing, must_match.collect())?;
     say(format!("Wrote {folder}."));
     Ok(Status::from(&loaded.dataset.ledger))
 }

@@ -1,9 +1,11 @@
 //! Writing a loaded study as an extract.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 
 use super::Loaded;
-use crate::files::extract::Writing;
+use crate::files::extract::{Design, Writing};
 
 /// Runs are reread and written about this many turns at a time.
 const BATCH_TURNS: u32 = 8_192;
@@ -11,6 +13,7 @@ const BATCH_TURNS: u32 = 8_192;
 /// `must_match` adds to what the other shards of the study have to share with this one.
 pub fn write(
     loaded: &Loaded,
+    paths: &[PathBuf],
     writing: Writing,
     mut must_match: Vec<(String, String)>,
 ) -> Result<()> {
@@ -30,5 +33,6 @@ pub fn write(
     must_match.extend(
         loaded.whole.clone().map(|whole| ("runs, verdicts or configurations".into(), whole)),
     );
-    writing.finish(&loaded.dataset, must_match)
+    let design = Design { paths: paths.to_vec(), declared: loaded.study.declared.clone() };
+    writing.finish(&loaded.dataset, design, must_match)
 }

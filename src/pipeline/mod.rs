@@ -83,7 +83,7 @@ pub fn load(mut request: Request) -> Result<Loaded> {
     let shelf = Shelf::default();
     let is_stored = request.paths.iter().any(|path| extract::is_at(path));
     let found =
-        if is_stored { from_extracts(&request) } else { logs::read(&request, &piped, &shelf) };
+        if is_stored { from_extracts(&mut request) } else { logs::read(&request, &piped, &shelf) };
     let has_logs = found.as_ref().is_ok_and(|found| found.dataset.records().next().is_some());
     let table =
         if has_logs { None } else { read_outcome_tables(&piped.paths, &mut request.study)? };
@@ -111,7 +111,8 @@ pub fn load(mut request: Request) -> Result<Loaded> {
     Ok(Loaded { dataset, texts, shelf, study: request.study, whole })
 }
 
-fn from_extracts(request: &Request) -> Result<Found> {
+/// The request goes on as if it had named the extracts' own PATHs and factors.
+fn from_extracts(request: &mut Request) -> Result<Found> {
     for path in &request.paths {
         ensure!(
             extract::is_at(path),
@@ -119,7 +120,12 @@ fn from_extracts(request: &Request) -> Result<Found> {
             path.display()
         );
     }
-    let (mut dataset, mut misfits) = (extract::read(&request.paths)?, FxHashSet::default());
+    let ((mut dataset, design), mut misfits) =
+        (extract::read(&request.paths)?, FxHashSet::default());
+    request.paths = design.paths;
+    if !request.study.places_jobs() {
+        design.declared.iter().for_each(|factor| request.study.declare(factor));
+    }
     if let Some(named) = request.taxonomy.as_ref().filter(|taxonomy| taxonomy.unit != UnitKind::Run)
     {
         for config in dataset.configs.iter_mut().filter(|config| config.taxonomy != *named) {

@@ -78,12 +78,16 @@ impl Study {
         }
         let in_pattern = study.pattern.iter().flat_map(Pattern::names);
         let listed = study.listed.iter().flat_map(|listed| &listed.factors);
-        for name in in_pattern.chain(listed.chain(&study.defaults).map(|(name, _)| name)) {
-            if !study.declared.contains(name) {
-                study.declared.push(name.clone());
-            }
-        }
+        let names = in_pattern.chain(listed.chain(&study.defaults).map(|(name, _)| name));
+        names.cloned().collect::<Vec<_>>().iter().for_each(|name| study.declare(name));
         Ok(study)
+    }
+
+    /// Takes a factor as one that the user named.
+    pub fn declare(&mut self, factor: &str) {
+        if self.declared.iter().all(|known| known != factor) {
+            self.declared.push(factor.to_owned());
+        }
     }
 
     /// The place of a job that was found under one of `paths`, or `None` if the study says nothing

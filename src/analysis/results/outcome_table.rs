@@ -86,11 +86,7 @@ fn configurations(groups: Vec<(String, Factors, Vec<RunInfo>)>, study: &mut Stud
             let own = factors.iter().filter(|level| !shared.contains(level));
             name = own.map(|(_, level)| level.as_str()).collect::<Vec<_>>().join("/");
         }
-        for (factor, _) in &factors {
-            if !study.declared.contains(factor) {
-                study.declared.push(factor.clone());
-            }
-        }
+        factors.iter().for_each(|(factor, _)| study.declare(factor));
         study.complete(&mut factors);
         runs.sort_by(|a, b| a.task.cmp(&b.task));
         for attempts in runs.chunk_by_mut(|a, b| a.task == b.task) {

@@ -1,6 +1,6 @@
 //! `extract.json`: what holds for the whole extract. It is written last, and so marks it complete.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
@@ -18,12 +18,22 @@ pub struct Manifest {
     pub shard: Option<Shard>,
     /// For a shard, what must be equal in all the others, each under the name that an error gives.
     pub must_match: Vec<(String, String)>,
+    pub design: Design,
     pub runs: usize,
     pub configs: Vec<StoredConfig>,
     pub taxonomies: Vec<Arc<Taxonomy>>,
     pub stage_taxonomy: Arc<Taxonomy>,
     pub provenance: Vec<(String, String)>,
     pub ledger: Ledger,
+}
+
+/// How the runs were chosen and described.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Design {
+    /// The PATHs that were read, below which a pattern of factors is laid.
+    pub paths: Vec<PathBuf>,
+    /// The factors that the user named. The default grid and comparisons follow from them.
+    pub declared: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]

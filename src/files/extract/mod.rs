@@ -9,6 +9,7 @@ mod shard;
 mod state;
 mod write;
 
+pub use manifest::Design;
 pub use read::{is_at, read};
 pub use shard::Shard;
 pub use write::{UnitRows, Writing};

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::manifest::Manifest;
+use super::manifest::{Design, Manifest};
 use super::state::State;
 use super::{ACTIONS, MANIFEST, RUNS, TURNS};
 use crate::analysis::{Config, Dataset, Record};
@@ -34,7 +34,7 @@ pub fn shard_folders(folder: &Path) -> Vec<PathBuf> {
     shards
 }
 
-pub fn read(paths: &[PathBuf]) -> Result<Dataset> {
+pub fn read(paths: &[PathBuf]) -> Result<(Dataset, Design)> {
     let folders = paths
         .iter()
         .flat_map(|path| if is_one(path) { vec![path.clone()] } else { shard_folders(path) });
@@ -84,7 +84,13 @@ pub fn read(paths: &[PathBuf]) -> Result<Dataset> {
     dataset.ledger.sort();
     dataset.ledger.failures.dedup();
     dataset.ledger.warnings.dedup();
-    Ok(dataset)
+    let mut design = Design::default();
+    for (manifest, _) in parts {
+        design.paths.extend(manifest.design.paths);
+        design.declared.extend(manifest.design.declared);
+    }
+    design.paths.dedup();
+    Ok((dataset, design))
 }
 
 /// Shards are read only as a full set, since a part of a study would give wrong rates.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
-use super::manifest::{Manifest, StoredConfig, VERSION};
+use super::manifest::{Design, Manifest, StoredConfig, VERSION};
 use super::read::shard_folders;
 use super::state::State;
 use super::{ACTIONS, MANIFEST, RUNS, Shard, TURNS};
@@ -148,7 +148,12 @@ impl Writing {
     }
 
     /// `must_match` names what every shard of the study has to share with this one.
-    pub fn finish(self, dataset: &Dataset, must_match: Vec<(String, String)>) -> Result<()> {
+    pub fn finish(
+        self,
+        dataset: &Dataset,
+        design: Design,
+        must_match: Vec<(String, String)>,
+    ) -> Result<()> {
         let members = dataset
             .configs
             .iter()
@@ -188,6 +193,7 @@ impl Writing {
             trajlab_extract: VERSION,
             shard: self.shard,
             must_match,
+            design,
             runs: members.len(),
             configs: configs.collect(),
             taxonomies,

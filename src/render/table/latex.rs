@@ -14,7 +14,9 @@ const PAGE_ROWS: usize = 40;
 
 /// The characters that fit across two columns of a paper, in small type.
 const WIDEST_ROW: usize = 100;
-/// A heading of figures that is longer than this goes on two lines, so that the table fits a page.
+/// So many columns stand closer together.
+const MANY_COLUMNS: usize = 8;
+/// A heading of figures that is longer than this goes on several lines, so that the table fits a page.
 const LONGEST_HEADING: usize = 9;
 
 /// Tells apart the tables that share a file, and so a caption.
@@ -28,7 +30,12 @@ pub fn write(layout: &Layout, rows: Rows, out: &mut dyn Write) -> io::Result<()>
         writeln!(out, "% {}", escape(line))?;
     }
     writeln!(out, "% Needs \\usepackage{{booktabs}}.")?;
-    let (head, foot) = (head(layout), "\\bottomrule\n\\end{tabular}\n");
+    let (mut head, mut foot) = (head(layout), "\\bottomrule\n\\end{tabular}".to_owned());
+    if layout.columns.len() >= MANY_COLUMNS {
+        head.insert_str(0, "{\\setlength{\\tabcolsep}{4pt}%\n");
+        foot.push('}');
+    }
+    foot.push('\n');
     out.write_all(head.as_bytes())?;
     let rows: Vec<Row> = rows.collect();
     let is_wide = rows.iter().any(|row| width(row, layout) > WIDEST_ROW);
@@ -68,13 +75,17 @@ fn head(layout: &Layout) -> String {
 }
 
 fn heading(Column { title, style, .. }: &Column) -> String {
-    let spaces = title.match_indices(' ').map(|(at, _)| at);
-    match spaces.min_by_key(|at| at.abs_diff(title.len() / 2)) {
-        Some(at) if style.is_numeric() && title.chars().count() > LONGEST_HEADING => {
-            format!("\\shortstack[r]{{{}\\\\{}}}", escape(&title[..at]), escape(&title[at + 1..]))
+    let mut lines: Vec<String> = Vec::new();
+    for word in title.split(' ') {
+        match lines.last_mut() {
+            Some(line) if !style.is_numeric() || line.len() + word.len() < LONGEST_HEADING => {
+                line.extend([" ", word]);
+            }
+            _ => lines.push(word.to_owned()),
         }
-        _ => escape(title),
     }
+    let text = lines.iter().map(|line| escape(line)).collect::<Vec<_>>().join("\\\\");
+    if lines.len() > 1 { format!("\\shortstack[r]{{{text}}}") } else { text }
 }
 
 /// About how many characters the row takes, with the space between its columns.

@@ -44,6 +44,21 @@ fn an_extract_gives_what_its_logs_give() {
 }
 
 #[test]
+fn factors_mean_the_same_before_and_after_extracting() {
+    let sandbox = with_example();
+    let factors = ["--factors", "{model}/{budget}/{tier}"];
+    let compare = |args: &[&[&str]]| {
+        sandbox.run(&[&["compare"], &args.concat()[..]].concat()).exits(0).stdout
+    };
+    let from_logs = compare(&[&["example/factorial"], &factors]);
+    assert!(from_logs.contains("toy-small/200/T2,toy-small/200/T0"), "{from_logs}");
+    sandbox.extract("example/factorial", &factors);
+    assert_eq!(compare(&[&["study"]]), from_logs);
+    sandbox.extract("example/factorial", &[]);
+    assert_eq!(compare(&[&["study"], &factors]), from_logs);
+}
+
+#[test]
 fn shards_are_read_as_one_study() {
     let sandbox = with_example();
     for shard in ["2/3", "3/3", "1/3"] {
