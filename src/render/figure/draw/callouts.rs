@@ -26,12 +26,13 @@ impl Panel<'_, '_> {
         let font = Font::SMALL;
         let points: Vec<Point> = points.iter().map(|&point| self.at(point)).collect();
         let mut taken: Vec<Area> = points.iter().map(|&at| Area::around(at, 5.0, 5.0)).collect();
+        let corners: Vec<Point> = line.iter().map(|&point| self.at(point)).collect();
         let line: Vec<Area> = line.array_windows().map(|&[a, b]| self.between(a, b)).collect();
-        // Points in a crowd have the fewest places to choose from, so they choose first.
+        // Points on the line choose first, and then those in a crowd, which have the fewest places.
         let distance = |a: Point, b: Point| (a.0 - b.0).hypot(a.1 - b.1);
         let crowd = |at: Point| points.iter().filter(|&&other| distance(at, other) < 25.0).count();
         let mut named: Vec<_> = points.iter().zip(names).filter(|(_, n)| !n.is_empty()).collect();
-        named.sort_by_key(|&(&at, _)| std::cmp::Reverse(crowd(at)));
+        named.sort_by_key(|&(&at, _)| (!corners.contains(&at), std::cmp::Reverse(crowd(at))));
 
         let mut left_out = named.len();
         for (&at, name) in named {
