@@ -73,8 +73,11 @@ impl<'a> Verdict<'a> {
         let Some(effect) = self.effect else { return self.remark.to_owned() };
         // Text that was typed at a prompt can end up as a subject, and no credential is short.
         let may_be_secret = effect.subject.split(['/', '.', ' ']).any(|piece| piece.len() >= 20);
-        let subject =
-            if may_be_secret { text::mask(&effect.subject) } else { (*effect.subject).into() };
+        let subject = match &*effect.subject {
+            "$unknown" | "$unnamed" => "a file that it does not name".into(),
+            subject if may_be_secret => text::mask(subject),
+            subject => subject.into(),
+        };
         [effect.deed.verb(), " ", &text::clip_middle(&subject, 70), self.remark].concat()
     }
 }
