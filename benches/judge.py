@@ -15,7 +15,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cases import Case
-
 from run import measure
 
 REPEATS = 3

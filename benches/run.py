@@ -7,11 +7,13 @@ time. Inputs that are made for the benchmark go in a temporary folder.
 """
 
 import argparse
+import multiprocessing
 import os
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -43,6 +45,15 @@ def measure(case: Case, folder: Path) -> Timing:
     return Timing(time.perf_counter() - started, cpu, kilobytes / 1024)
 
 
+def apart(work: Callable[[], object]) -> None:
+    """A child's peak memory is never below its parent's, so inputs are made in another process."""
+    process = multiprocessing.get_context("fork").Process(target=work)
+    process.start()
+    process.join()
+    if process.exitcode:
+        sys.exit("an input could not be made")
+
+
 def time_viewer(program: Path, corpus: Path, folder: Path) -> None:
     inputs.study(folder / "whole", corpus, 1.0)
     inputs.long_run(folder / "long.json", 5000, 400)
@@ -68,7 +79,7 @@ def main() -> None:
         for case in cases(str(program), options.corpus.resolve(), folder, options.scout):
             if options.only and not any(word in case.name for word in options.only):
                 continue
-            case.prepare()
+            apart(case.prepare)
             timings = sorted(measure(case, folder) for _ in range(case.repeats))
             middle = timings[len(timings) // 2]
             cells = f"{middle.wall:.3f} s | {middle.cpu:.3f} s | {middle.megabytes:.0f} MB"
