@@ -16,7 +16,7 @@ static STUDY: Dir = include_dir!("$CARGO_MANIFEST_DIR/data/example");
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   trajlab example example
-  trajlab report example --tasks example/tasks.jsonl -o report")]
+  trajlab report example/swe example/terminal --tasks example/tasks.jsonl -o report")]
 pub struct Args {
     /// A new or empty folder
     #[arg(value_name = "DIR", default_value = "example")]
@@ -30,7 +30,8 @@ pub fn run(args: Args) -> Result<Status> {
     let written = std::fs::create_dir_all(&args.folder).and_then(|()| STUDY.extract(&args.folder));
     written.with_context(|| format!("cannot write {name}"))?;
     say(format!(
-        "Wrote {name}. Next:\n  trajlab report {name} --tasks {name}/tasks.jsonl -o report"
+        "Wrote {name}. Next:\n  trajlab report {name}/swe {name}/terminal \
+         --tasks {name}/tasks.jsonl -o report"
     ));
     Ok(Status::Done)
 }
