@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 
 use super::input::{InputArgs, Wanted};
 use super::{Status, say};
-use crate::files::extract::{self, Shard, Writing};
+use crate::files::extract::{Shard, Writing};
 use crate::pipeline::extracting;
 
 /// Write runs, turns and actions as Parquet
@@ -38,10 +38,7 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args) -> Result<Status> {
-    ensure!(
-        !args.input.paths.iter().any(|path| extract::is_at(path)),
-        "give the logs, not an extract of them"
-    );
+    ensure!(!args.input.has_extract(), "give the logs, not an extract of them");
     Writing::check(&args.output, args.shard)?;
     args.input.shard = args.shard;
     let loaded = args.input.load(Wanted::ALL)?;

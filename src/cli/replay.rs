@@ -1,5 +1,6 @@
 //! `trajlab replay`
 
+use std::cell::LazyCell;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
@@ -86,7 +87,7 @@ pub fn run(mut args: Args) -> Result<Status> {
     if !for_people {
         say(replay.notes().join("\n"));
     }
-    let totals = replay.totals();
+    let totals = LazyCell::new(|| replay.totals());
     // The figures come first, since a reader of the table may close the pipe.
     if let Some(folder) = &args.figures {
         for (name, figures) in figure::replay::figures(&replay, &totals, args.look.look()) {

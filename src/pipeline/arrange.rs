@@ -158,9 +158,9 @@ fn add_costs(config: &mut Config, prices: &Prices) {
         else {
             continue;
         };
-        let look_up = || (prices.of(model), Prices::default().of(model));
-        let (price, built_in) = *known.entry(model.clone()).or_insert_with(look_up);
-        if !info.priced || price != built_in {
+        let look_up = || (prices.of(model), prices.overrides(model));
+        let (price, is_users) = *known.entry(model.clone()).or_insert_with(look_up);
+        if !info.priced || is_users {
             info.usage.cost = price.and_then(|price| price.cost(&info.usage));
             info.priced = info.usage.cost.is_some();
         }

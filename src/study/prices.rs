@@ -57,6 +57,11 @@ impl Prices {
             .or_else(|| names.into_iter().find_map(|name| BUILT_IN.get(name)))
             .copied()
     }
+
+    /// Whether the user gave the model another price than the built-in one.
+    pub fn overrides(&self, model: &str) -> bool {
+        self.of(model) != Self::default().of(model)
+    }
 }
 
 /// The name without the route to it, spelled one way: gateways write `openrouter/anthropic/…`,

@@ -10,7 +10,6 @@ use super::Query;
 use super::words::Words;
 use crate::analysis::profile::{Bands, stretches};
 use crate::analysis::results::{Milestones, Results};
-use crate::analysis::stalls::Kind;
 use crate::analysis::{Config, Record};
 use crate::label::Taxonomy;
 use crate::pipeline::Texts;
@@ -33,10 +32,6 @@ struct Entry<'a> {
     is_stuck_localizing: bool,
     /// The words of its log, once that has been read again.
     words: OnceLock<Words>,
-}
-
-pub fn is_stalled(record: &Record) -> bool {
-    Kind::ALL.into_iter().any(|kind| !record.measures.stalls.actions(kind).is_empty())
 }
 
 fn outcome(record: &Record) -> &'static str {
@@ -123,7 +118,7 @@ impl<'a> List<'a> {
         });
         keep("stall", &|entry, kind| match kind {
             "localization" => entry.is_stuck_localizing,
-            _ => is_stalled(entry.record) == (kind != "none"),
+            _ => entry.record.measures.stalls.any() == (kind != "none"),
         });
         if let (Some(step), Some(band)) = (query.number("step")?, query.number("band")?) {
             let unit = |entry: &Entry<'a>| entry.record.units.get(step.wrapping_sub(1));
@@ -151,7 +146,7 @@ impl<'a> List<'a> {
             "task" => &|entry| Some(entry.task_rank as f64),
             "outcome" => &|entry| entry.record.info.outcome.resolved().map(f64::from),
             "stage" => &|entry| self.stage(entry.record).map(f64::from),
-            "stall" => &|entry| Some(f64::from(is_stalled(entry.record))),
+            "stall" => &|entry| Some(f64::from(entry.record.measures.stalls.any())),
             "length" => &|entry| Some(entry.record.units.len() as f64),
             "cost" => &|entry| entry.record.info.usage.cost,
             _ => bail!("runs cannot be sorted by {name}"),
@@ -176,7 +171,7 @@ impl<'a> List<'a> {
             "outcome": outcome(record),
             "stop": info.outcome.stop.key().replace('_', " "),
             "stage": self.stage(record),
-            "stalled": is_stalled(record),
+            "stalled": record.measures.stalls.any(),
             "length": record.units.len(),
             "cost": info.usage.cost,
             "ribbon": ribbon.collect::<Value>(),

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use super::Query;
-use super::list::{List, is_stalled};
+use super::list::List;
 use crate::analysis::Record;
 use crate::analysis::profile::{Bands, Horizon, Survival};
 use crate::analysis::results::{Comparison, Group, Results, Summary};
@@ -70,7 +70,7 @@ fn config(summary: &Summary, steps: usize, stages: usize) -> Value {
         "runs": runs.len(),
         "resolved": count(&|run| run.info.outcome.resolved() == Some(true)),
         "unresolved": count(&|run| run.info.outcome.resolved() == Some(false)),
-        "stalled": count(&is_stalled),
+        "stalled": count(&|run| run.measures.stalls.any()),
         "stages": (0..stages).map(at_stage).collect::<Value>(),
         "success": summary.success().map(|rate| rate.value),
         "cost": summary.mean_cost().map(|mean| mean.value),

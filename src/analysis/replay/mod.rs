@@ -76,11 +76,10 @@ impl<'a> Replay<'a> {
         let (mut known, mut implied) = (BTreeMap::new(), BTreeMap::new());
         for (model, runs) in by_model {
             // The logs' own price comes before the built-in one, as it does in every other cost.
-            let listed = prices.of(model);
-            if listed == Prices::default().of(model) {
+            if !prices.overrides(model) {
                 implied.extend(implied_price::implied_price(runs.into_iter()).map(|p| (model, p)));
             }
-            known.extend(listed.map(|price| (model, price)));
+            known.extend(prices.of(model).map(|price| (model, price)));
         }
         known.extend(&implied);
 

@@ -39,6 +39,10 @@ impl<'a> Attempt<'a> {
         (stop != StopReason::Unknown).then_some(stop == StopReason::ContextOverflow)
     }
 
+    pub fn is_infrastructure_failure(&self) -> bool {
+        self.info.outcome.stop == StopReason::Infrastructure
+    }
+
     /// Its turns or actions, whichever its taxonomy labels.
     pub fn length(&self) -> Option<f64> {
         self.record.map(|record| record.units.len() as f64)

@@ -2,8 +2,7 @@
 
 use super::contrast::ALL_PAIRS;
 use super::tables::Scale;
-use super::{Attempt, Comparison, Measure, Results, Summary, Tested};
-use crate::run::StopReason;
+use super::{Comparison, Measure, Results, Summary, Tested};
 use crate::table::{Cell, Style};
 use crate::text::count;
 
@@ -18,7 +17,7 @@ impl Results<'_> {
             let shown = self.shown();
             return shown.iter().filter(|_| shown.len() <= TOLD).filter_map(|s| alone(s)).collect();
         }
-        let told = (TOLD / families.len().max(1)).max(1);
+        let told = (TOLD / families.len()).max(1);
         let mut paragraphs = Vec::new();
         for mut family in families {
             let about = self.family_title(&family[0]);
@@ -50,7 +49,7 @@ fn alone(summary: &Summary) -> Option<String> {
         let [value, low, high] = [rate.value, rate.low, rate.high].map(|x| Scale::PERCENT.size(x));
         format!("resolves {value}% of {} (95% interval {low} to {high})", count(rate.tasks, "task"))
     });
-    let length = summary.median(|run| run.length()).map(|length| {
+    let length = summary.median_length().map(|length| {
         let (unit, logs) = (summary.taxonomy().unit.noun(), count(length.runs, "log"));
         let plural = if length.value == 1.0 { "" } else { "s" };
         format!("takes a median of {} {unit}{plural} ({logs})", length.value)
@@ -148,8 +147,8 @@ fn revised(each: &Comparison) -> Option<String> {
 /// Infrastructure failures that are common enough to be the difference.
 fn broken(each: &Comparison) -> String {
     let sentence = |side: &Summary| {
-        let failed = |run: &&Attempt| run.info.outcome.stop == StopReason::Infrastructure;
-        let (failures, runs) = (side.attempts.iter().filter(failed).count(), side.attempts.len());
+        let failures = side.attempts.iter().filter(|run| run.is_infrastructure_failure()).count();
+        let runs = side.attempts.len();
         (failures * 20 > runs).then(|| {
             format!(
                 " Infrastructure failures ended {failures} of {}'s {}.",

@@ -6,7 +6,6 @@ use super::{Attempt, Milestones, Progress, Rate, Stat};
 use crate::analysis::measures::Measures;
 use crate::analysis::{Config, Record};
 use crate::label::Taxonomy;
-use crate::run::StopReason;
 use crate::study::{BENCHMARK, CONFIG, Factors, budget_tokens, is_budget};
 
 /// One configuration's runs. Each figure is worked out when asked for, and is `None` where no run
@@ -35,9 +34,8 @@ impl<'a> Summary<'a> {
         let unlogged =
             unlogged.map(|info| Attempt { info, record: None, progress: Progress::default() });
         let mut attempts: Vec<Attempt> = logged.chain(unlogged).collect();
-        let broke = |attempt: &Attempt| attempt.info.outcome.stop == StopReason::Infrastructure;
-        let infrastructure = attempts.iter().filter(|attempt| broke(attempt)).count();
-        attempts.retain(|attempt| !(exclude_infrastructure && broke(attempt)));
+        let infrastructure = attempts.iter().filter(|run| run.is_infrastructure_failure()).count();
+        attempts.retain(|run| !(exclude_infrastructure && run.is_infrastructure_failure()));
         attempts.sort_by_key(|attempt| &attempt.info.task);
         let benchmark = config.factor(BENCHMARK).unwrap_or(&config.taxonomy.name).to_owned();
         Self { config, benchmark, attempts, infrastructure, has_logs: !config.runs.is_empty() }

@@ -21,7 +21,7 @@ pub fn echo(session: &mut Session, command: &Command) -> Content {
             if !command.streams.saved || among(only, "$! $$ $?") {
                 return Content::Output;
             }
-            "$unknown".to_owned()
+            paths::UNKNOWN.to_owned()
         }
         [format, ref values @ ..] if command.name == "printf" && format.starts_with("%s") => {
             values.join("\n")
@@ -163,7 +163,7 @@ pub fn patch(session: &mut Session, command: &Command) {
     if let Some(target) = target {
         session.modify(target, text.map(crate::effect::Change::Hunks).into_iter().collect());
     } else if !text.is_some_and(|text| session.spend(text.len()) && session.apply_patch(&text)) {
-        session.modify("$unnamed", Vec::new());
+        session.modify(paths::UNNAMED, Vec::new());
     }
     // Writing a patch file prepares its changes, as writing a script does.
     if let Content::Copy { of, .. } = content {

@@ -91,7 +91,9 @@ pub fn convert(session: &mut Session, command: &Command) -> Content {
     let decodes = among(command.name, "base64 base32") && command.has("-d --decode");
     match content {
         // Agents encode a file's text to get it past the shell's quoting.
-        Content::Text(_) if command.name == "base64" => return Content::Text("$unknown".into()),
+        Content::Text(_) if command.name == "base64" => {
+            return Content::Text(paths::UNKNOWN.into());
+        }
         Content::Copy { .. } if command.streams.saved || decodes => {
             session.note(Deed::Analyse, command.name).doubt(0.55);
         }
@@ -141,7 +143,7 @@ pub fn edit_in_place(session: &mut Session, files: &[&str], changes: &[Change]) 
         paths.retain(|word| paths::is_plausible(word));
     }
     if paths.is_empty() {
-        paths.push("$unnamed");
+        paths.push(paths::UNNAMED);
     }
     for path in paths {
         if session.spend(changes.len() * Session::WORD_COST) {

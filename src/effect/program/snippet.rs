@@ -87,8 +87,8 @@ pub fn database(session: &mut Session, command: &Command) {
 
 pub fn editor(session: &mut Session, command: &Command) {
     let mut operands = command.operands("-c -S -u -Nu").filter(|word| !word.starts_with('+'));
-    let path = operands.next().unwrap_or("$unnamed");
-    if command.has("-S") || (command.has_input() && among(path, "- $unnamed")) {
+    let path = operands.next().unwrap_or(paths::UNNAMED);
+    if command.has("-S") || (command.has_input() && matches!(path, "-" | paths::UNNAMED)) {
         session.note(Deed::Run, command.name).doubt(0.75);
     } else if command.has("-c") || command.has_input() {
         session.modify(path, Vec::new());

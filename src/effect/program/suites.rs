@@ -132,7 +132,7 @@ pub fn on_files(session: &mut Session, command: &Command, deed: Deed) {
     }
     if session.events.len() == first {
         let module = command.operands("").last().map(|module| format!("{module}.py"));
-        let unknown = session.file("$unnamed");
+        let unknown = session.file(paths::UNNAMED);
         // A runner that is started in a project of the agent's making runs the agent's tests.
         let here = session.file(".");
         let is_own = deed == Deed::Test && session.files.owner(here) == Owner::Appeared;

@@ -62,7 +62,7 @@ impl Body {
     fn of(value: &Value) -> Self {
         match value {
             // A short text with holes in it is a format for computed values.
-            Value::Text(text) if text.len() > 200 || !text.contains("$unknown") => {
+            Value::Text(text) if text.len() > 200 || !text.contains(paths::UNKNOWN) => {
                 Self::Text(text.clone())
             }
             Value::Content(path, changes) => Self::Edited(path.clone(), changes.clone()),

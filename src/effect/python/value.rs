@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::effect::Change;
+use crate::effect::{Change, paths};
 
 const MAX_TEXT: usize = 256 << 10;
 const MAX_CHANGES: usize = 64;
@@ -44,7 +44,7 @@ impl Value {
         match self {
             Self::Text(text) => text.to_string(),
             Self::Number(number) => number.to_string(),
-            _ => "$unknown".to_owned(),
+            _ => paths::UNKNOWN.to_owned(),
         }
     }
 

@@ -24,7 +24,7 @@ impl Session<'_> {
     /// The file that a call names, else the one that is open.
     fn target(&self, arguments: &Arguments) -> String {
         let open = Some(&*self.open_file).filter(|path| !path.is_empty());
-        path(arguments).or(open).unwrap_or("$unnamed").to_owned()
+        path(arguments).or(open).unwrap_or(paths::UNNAMED).to_owned()
     }
 
     pub(super) fn use_file_tool(&mut self, tool: Tool, arguments: &Arguments) {

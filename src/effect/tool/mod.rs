@@ -14,7 +14,7 @@ use table::Tool;
 
 use super::keys::Foreground;
 use super::session::Session;
-use super::workspace::Content;
+use super::workspace::{Content, paths};
 use super::{Channel, Deed, shell};
 use crate::run::{Action, Arguments};
 
@@ -234,7 +234,7 @@ impl Session<'_> {
         }
         // Codex's event log gives only each file's path and kind of change.
         let Some(changes) = arguments.get("changes").and_then(Value::as_array) else {
-            return self.modify(path(arguments).unwrap_or("$unnamed"), Vec::new());
+            return self.modify(path(arguments).unwrap_or(paths::UNNAMED), Vec::new());
         };
         for change in changes {
             let tool = match change["kind"].as_str() {

@@ -2,13 +2,18 @@
 
 use crate::effect::words::{among, of_name};
 
+/// Stands in a path or a text for a value that only running the call would give.
+pub const UNKNOWN: &str = "$unknown";
+/// Stands for a file that a call does not name.
+pub const UNNAMED: &str = "$unnamed";
+
 /// A longer path names no real file.
 const MAX_PATH: usize = 1024;
 
 /// The absolute path, without `.`, `..` or repeated slashes.
 pub fn join(cwd: &str, path: &str) -> String {
     if path.len() + cwd.len() > MAX_PATH || path.contains('\n') {
-        return "/$unknown".to_owned();
+        return format!("/{UNKNOWN}");
     }
     let mut joined = String::with_capacity(cwd.len() + path.len() + 1);
     if !path.starts_with(['/', '~']) {

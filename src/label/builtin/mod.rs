@@ -6,7 +6,7 @@ mod swe;
 mod terminal;
 
 use super::{Label, Scheme, Taxonomy, Unit};
-use crate::effect::{Effect, Trace};
+use crate::effect::{Effect, Trace, paths};
 use crate::run::Run;
 use crate::text;
 
@@ -74,7 +74,7 @@ impl<'a> Verdict<'a> {
         // Text that was typed at a prompt can end up as a subject, and no credential is short.
         let may_be_secret = effect.subject.split(['/', '.', ' ']).any(|piece| piece.len() >= 20);
         let subject = match &*effect.subject {
-            "$unknown" | "$unnamed" => "a file that it does not name".into(),
+            paths::UNKNOWN | paths::UNNAMED => "a file that it does not name".into(),
             subject if may_be_secret => text::mask(subject),
             subject => subject.into(),
         };

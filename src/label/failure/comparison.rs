@@ -8,6 +8,7 @@ use super::place::{Closeness, Outline};
 use super::syntax::Syntax;
 use super::{slip, views};
 use crate::effect::patch::Kind;
+use crate::effect::paths;
 
 pub struct Comparison<'a> {
     pub path: &'a str,
@@ -68,7 +69,7 @@ impl<'a> Comparison<'a> {
     /// What the change plainly breaks.
     pub fn slip(&self, calls: &[Call]) -> Option<String> {
         let Self { path, hunks, .. } = self;
-        let name = path.rsplit('/').next().unwrap_or(path);
+        let name = paths::name(path);
         let is_exact = self.agent.unclear.is_empty();
         if let Some(error) = slip::shown_error(path, hunks, calls) {
             Some(format!("leaves the {error} that it saw in {name}"))

@@ -10,6 +10,7 @@ use super::listing::Listing;
 use super::syntax::Syntax;
 use super::{fuzzy, views};
 use crate::effect::patch::{self, Kind};
+use crate::effect::paths::{self, UNKNOWN};
 use crate::effect::{Change, FileRole};
 
 /// What a shell prints when an edit did not happen. Its exit status cannot tell, as that is the
@@ -25,9 +26,6 @@ const REFUSALS: [&str; 9] = [
     "Only garbage was found",
     "sed: -e expression",
 ];
-
-/// Stands in a script's text for a value that only running it would give.
-const UNKNOWN: &str = "$unknown";
 
 /// An edit that still stands at the end of the run, and the index of its call.
 type Standing<'a> = (usize, &'a Change);
@@ -168,7 +166,7 @@ fn script(calls: &[Call]) -> String {
     let mut script = call.texts().collect::<Vec<_>>().join("\n");
     let written = earlier.iter().flat_map(|call| &call.effects.edits).filter_map(|edit| {
         let Change::Whole(Some(text)) = &edit.change else { return None };
-        let name = edit.path.rsplit('/').next()?;
+        let name = paths::name(&edit.path);
         (edit.role != FileRole::Source && script.contains(name)).then_some((name, &**text))
     });
     let latest: BTreeMap<&str, &str> = written.collect();

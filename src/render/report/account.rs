@@ -85,7 +85,7 @@ fn logs_table(configs: &[Config]) -> TableSet {
     let counts: Vec<_> = COUNTS.into_iter().filter(|count| total(count) > 0).collect();
     let mut shown = table(&counts);
     if configs.len() > 1 {
-        shown.layout.breaks.push(configs.len());
+        shown.start_block();
         let totals = counts.iter().map(|count| total(count).into());
         shown.rows.push(row!["All", "", ""].into_iter().chain(totals).collect());
     }

@@ -1,9 +1,7 @@
 //! A share with the labeller's bias taken out: prediction-powered inference (Angelopoulos et al.,
 //! 2023), for a ratio, with the run as the sampling unit and a stratified, weighted sample.
 
-use statrs::distribution::{ContinuousCDF, StudentsT};
-
-use crate::stats::inference::Estimate;
+use crate::stats::inference::{Estimate, t_quantile};
 
 /// With fewer checked runs than this, the interval falls short of its 95%.
 pub const MIN_CHECKED: usize = 20;
@@ -102,7 +100,7 @@ impl Moments {
             return (0.0, 0.0);
         }
         let freedom = (self.variance.powi(2) / self.unsureness).clamp(1.0, 1e4);
-        let t = StudentsT::new(0.0, 1.0, freedom).map_or(f64::NAN, |t| t.inverse_cdf(0.975));
+        let t = t_quantile(freedom).unwrap_or(f64::NAN);
         let margin = t * self.variance.sqrt();
         let skew = self.third / self.variance * (2.0 * 1.96_f64.powi(2) + 1.0) / 6.0;
         (margin - skew.min(0.0), margin + skew.max(0.0))

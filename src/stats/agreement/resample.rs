@@ -1,9 +1,10 @@
 //! An interval for κ that resamples whole runs, since the units of a run are not independent.
 
 use rayon::prelude::*;
-use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
+use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::cohen::beyond_chance;
+use crate::stats::inference::t_quantile;
 
 pub const RESAMPLES: usize = 2_000;
 
@@ -38,7 +39,7 @@ pub fn kappa_interval(units: &[Judged], labels: usize) -> (usize, Option<(f64, f
     kappas.sort_by(f64::total_cmp);
 
     let n = bundles.len() as f64;
-    let t = StudentsT::new(0.0, 1.0, n - 1.0).expect("several runs").inverse_cdf(0.975);
+    let t = t_quantile(n - 1.0).expect("several runs");
     let tail = Normal::standard().cdf(-t * (n / (n - 1.0)).sqrt());
     let outside = (tail * kappas.len() as f64) as usize;
     let ends = kappas.get(outside).zip(kappas.iter().nth_back(outside));

@@ -5,6 +5,11 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 /// The normal quantile that leaves 2.5% above it.
 const Z: f64 = 1.959_963_984_540_054;
 
+/// The same of Student's t. `None` unless `freedom` is above 0.
+pub fn t_quantile(freedom: f64) -> Option<f64> {
+    Some(StudentsT::new(0.0, 1.0, freedom).ok()?.inverse_cdf(0.975))
+}
+
 /// A value with its 95% interval.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Estimate {
@@ -40,7 +45,7 @@ pub fn clustered_share(tasks: &[(f64, f64)], units: f64) -> Option<Estimate> {
     // Tasks that do not vary at all say nothing of how much they could.
     let effective = if variance > 1e-18 { share * (1.0 - share) / variance } else { count };
     // That size is itself estimated, and from few tasks it earns little more than their number.
-    let t = StudentsT::new(0.0, 1.0, count - 1.0).map_or(f64::INFINITY, |t| t.inverse_cdf(0.975));
+    let t = t_quantile(count - 1.0).unwrap_or(f64::INFINITY);
     let effective = effective.min(units);
     Some(wilson(share, (effective * (Z / t).powi(2)).max(effective.min(count))))
 }

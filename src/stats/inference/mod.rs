@@ -6,7 +6,7 @@ mod paired;
 mod resample;
 
 pub use exact::{benjamini_hochberg, pass_at_k, sign_test};
-pub use interval::{Estimate, clustered_share, wilson};
+pub use interval::{Estimate, clustered_share, t_quantile, wilson};
 pub use paired::{Paired, Test};
 
 /// The false discovery rate below which a difference is claimed.

@@ -125,7 +125,7 @@ pub fn stop_reasons(results: &Results) -> Made {
         if reason == StopReason::Infrastructure { metric } else { metric.unless_zero() }
     };
     let no_log = |summary: &Summary| {
-        let is_other = |run: &&Attempt| run.info.outcome.stop != StopReason::Infrastructure;
+        let is_other = |run: &&Attempt| !run.is_infrastructure_failure();
         summary.attempts.iter().filter(is_other).count()
             - summary.measured().filter(is_other).count()
     };

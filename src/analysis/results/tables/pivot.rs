@@ -216,8 +216,8 @@ pub(super) fn stub(factors: &[String], levels: &[Vec<String>]) -> Table {
         let mut row: Row = own.iter().map(|level| level.clone().into()).collect();
         if in_blocks && index > 0 && levels[index - 1][0] == own[0] {
             row[0] = "".into();
-        } else if in_blocks && index > 0 {
-            table.layout.breaks.push(index);
+        } else if in_blocks {
+            table.start_block();
         }
         table.rows.push(row);
     }

@@ -1,9 +1,9 @@
 //! How full the window gets, how often it is managed and what runs cost, against the window.
 
-use super::{basis, frame, named, style};
+use super::{basis, frame, legend, named, style};
 use crate::analysis::replay::{Policy, Replay, Totals, Window};
 use crate::render::figure::Figure;
-use crate::render::figure::draw::{Axis, Grid, Key, Look, Plot};
+use crate::render::figure::draw::{Axis, Grid, Look, Plot};
 use crate::render::figure::kinds::data_table;
 use crate::row;
 use crate::stats::inference::mean;
@@ -76,9 +76,8 @@ pub fn figure(replay: &Replay, totals: &[Totals], look: Look) -> Figure {
     let plots = shown.iter().zip('a'..).map(|(&measure, letter)| {
         Plot::new(format!("({letter}) {}", measure.1), &x, &measure.2.axis(values(measure)))
     });
-    let key = |&(policy, name)| Key::line(name, style(policy).0, Some(style(policy).1));
     let note = note(replay.configs.len(), priced, &empty);
-    let frame = frame(look, policies.iter().map(key).collect(), &basis(replay), &note);
+    let frame = frame(look, legend(&policies), &basis(replay), &note);
     let grid = Grid { narrowest: 100.0, ..Grid::tall(plots.collect()) };
     let pages = grid.pages(&frame, |panel, at| {
         for (index, &(policy, _)) in policies.iter().enumerate() {

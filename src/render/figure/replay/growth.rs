@@ -1,9 +1,9 @@
 //! Input tokens against turns: quadratic with everything kept, and linear with a bounded prompt.
 
-use super::{basis, frame, named, style};
+use super::{basis, frame, legend, named, style};
 use crate::analysis::replay::Replay;
 use crate::render::figure::Figure;
-use crate::render::figure::draw::{Axis, Grid, Key, Look, Plot};
+use crate::render::figure::draw::{Axis, Grid, Look, Plot};
 use crate::render::figure::kinds::data_table;
 use crate::row;
 
@@ -37,12 +37,11 @@ pub fn figure(replay: &Replay, look: Look) -> Figure {
         Plot::new(&config.config.name, &Axis::count("Turn", turns), &y)
     });
 
-    let key = |&(policy, name)| Key::line(name, style(policy).0, Some(style(policy).1));
     let note = format!(
         "Window: {window}, with no run ended at an overflow. Each turn adds its mean over the runs \
          that reach it, as far as a tenth of them do. T0 covers a policy that equals it."
     );
-    let frame = frame(look, policies.iter().map(key).collect(), &basis(replay), &note);
+    let frame = frame(look, legend(&policies), &basis(replay), &note);
     let pages = Grid::new(plots.collect()).pages(&frame, |panel, at| {
         // T0 is drawn last, and so shows where another policy has not yet left it.
         for (policy, curve) in panels[at].iter().rev() {

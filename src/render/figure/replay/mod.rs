@@ -45,6 +45,11 @@ fn style(policy: Policy) -> (Stroke, Marker) {
     (Stroke::solid(colour, 0.9), marker)
 }
 
+fn legend(named: &[(Policy, &str)]) -> Vec<Key> {
+    let key = |&(policy, name)| Key::line(name, style(policy).0, Some(style(policy).1));
+    named.iter().map(key).collect()
+}
+
 /// T2 always draws the line of T1, so where both were played one line has both names.
 fn named(policies: &[Policy]) -> Vec<(Policy, &'static str)> {
     let both = policies.contains(&Policy::T1) && policies.contains(&Policy::T2);
